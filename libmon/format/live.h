@@ -1,0 +1,119 @@
+/*
+ * The live file: the runtime's working tables, mapped from disk.  It is made
+ * of 64-bit words in the writer's byte order, on 32-bit machines too, and is
+ * a header and then chunks.  Cells may lie in any order, so a reader needs no
+ * hash function.  Addresses are run-time addresses.  Like the notes, this
+ * layout is for ever: extend it with new chunk types and spare words.
+ */
+#ifndef MON_FORMAT_LIVE_H
+#define MON_FORMAT_LIVE_H
+
+#include "format/profile.h"
+
+#define MON_LIVE_MAGIC "\211monlive"
+#define MON_LIVE_BYTE_ORDER UINT64_C(0x0102030405060708)
+
+/* Set in an address, so that it matches no call, once its image may be gone. */
+#define MON_LIVE_RETIRED (UINT64_C(1) << 63)
+
+enum {
+	MON_LIVE_VERSION = 1,
+	MON_LIVE_ALIGN = 64, /* of every chunk */
+	MON_LIVE_FACTS = 32,
+	MON_LIVE_RANGES = 256,
+	MON_LIVE_NAME_SIZE = 24
+};
+
+struct mon_live_range {
+	uint64_t image, low, high; /* link-time addresses */
+};
+
+struct mon_live_header {
+	char magic[MON_MAGIC_SIZE];
+	uint64_t byte_order;
+	uint64_t version;
+	uint64_t used; /* bytes of the file that hold this header and chunks */
+	uint64_t word_size;
+	uint64_t slots, buckets; /* of the classic part, which covers ranges[0] */
+	uint64_t range_count;
+	uint64_t run[MON_LIVE_FACTS];
+
+	/* A timed run counts in ticks, clock_ticks of which take clock_ns. */
+	uint64_t clock_ticks, clock_ns;
+	/* What 1024 calls' hooks add to the callee's and the caller's ticks. */
+	uint64_t callee_cost, caller_cost;
+	uint64_t spare[20];
+
+	struct mon_live_range ranges[MON_LIVE_RANGES];
+};
+
+enum mon_live_type {
+	MON_LIVE_END = 0, /* of an extent in memory */
+	MON_LIVE_PADDING = 1,
+	MON_LIVE_IMAGE = 2,  /* numbered from 1 in file order */
+	MON_LIVE_THREAD = 3, /* numbered from 0 */
+	MON_LIVE_ARCS = 4,
+	MON_LIVE_NODES = 5 /* the nodes of all such chunks are numbered from 1 */
+};
+
+struct mon_live_chunk {
+	uint64_t type;
+	uint64_t size; /* in bytes, with these two words */
+};
+
+struct mon_live_image {
+	struct mon_live_chunk chunk;
+	uint64_t flags;
+	uint64_t bias;
+	uint64_t low, high; /* link-time addresses */
+	uint64_t id_size;
+	uint8_t id[MON_ID_MAX];
+	char path[]; /* ends with a NUL */
+};
+
+struct mon_live_thread {
+	struct mon_live_chunk chunk;
+	uint64_t id;
+	uint64_t merged; /* 0 while the record is not in use */
+	char name[MON_LIVE_NAME_SIZE];
+	uint64_t spare;
+};
+
+/* "images" holds the callee's image number, and the site's in the top half. */
+struct mon_live_cell {
+	uint64_t callee; /* 0 in an empty cell */
+	uint64_t site;
+	uint64_t calls;
+	uint64_t images;
+};
+
+struct mon_live_arcs {
+	struct mon_live_chunk chunk;
+	uint64_t thread;
+	uint64_t private_mask; /* "private" words mean nothing to a reader */
+	struct mon_live_cell cells[];
+};
+
+enum {
+	MON_LIVE_KIND_MASK = 0x7f,
+	MON_LIVE_ELIDED = 0x80
+};
+
+struct mon_live_node {
+	uint64_t address;
+	uint64_t site;
+	uint64_t links; /* the parent's number, and the thread's in the top half */
+	uint64_t count;
+	uint64_t time;	 /* nanoseconds; for MON_ENTRY and a timed hook, ticks */
+	uint64_t images; /* as in a cell */
+	uint64_t kind;	 /* 0 in an unused node; the top half is private */
+	uint64_t private_link;
+};
+
+struct mon_live_nodes {
+	struct mon_live_chunk chunk;
+	uint64_t spare[6];
+	struct mon_live_node nodes[];
+};
+
+#endif

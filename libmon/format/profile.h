@@ -1,0 +1,230 @@
+/*
+ * A profile as plain arrays, and the three conversions that the runtime and
+ * prof share: live file to profile, profile to mon.out, mon.out to profile.
+ * mon.out(5) specifies the bytes.  Every number given to a name here is on
+ * disk somewhere: add new ones, and never change or reuse one.
+ *
+ * Nothing here calls malloc, keeps state or does I/O, so all of it is safe in
+ * a signal handler if the caller's allocator is.
+ */
+#ifndef MON_FORMAT_PROFILE_H
+#define MON_FORMAT_PROFILE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/*
+ * The notes open with a header of little-endian fields: the magic number,
+ * a 32-bit version, the CRC-32 of the whole file with this field as zero, and
+ * the 64-bit sizes of the records and of the whole file.  Each record is a
+ * tag, a size and that many bytes, with every number in LEB128.  A reader
+ * skips unknown tags, and whatever follows the fields that it knows.
+ */
+#define MON_NOTES_MAGIC "\211monnote"
+
+enum {
+	MON_NOTES_VERSION = 1,
+	MON_MAGIC_SIZE = 8,
+	MON_NOTES_VERSION_AT = 8,
+	MON_NOTES_CRC_AT = 12,
+	MON_NOTES_SIZE_AT = 16,
+	MON_NOTES_FILE_SIZE_AT = 24,
+	MON_NOTES_HEADER_SIZE = 32
+};
+
+enum mon_tag {
+	MON_TAG_RUN = 1,
+	MON_TAG_IMAGE = 2,
+	MON_TAG_RANGE = 3,
+	MON_TAG_THREAD = 4,
+	MON_TAG_ARCS = 5,
+	MON_TAG_CONTEXTS = 6
+};
+
+/* What is known of the run as a whole: the indexes of mon_profile.run. */
+enum mon_fact {
+	MON_FLAGS,	     /* of enum mon_flag */
+	MON_PID,	     /* 0 in a sum */
+	MON_PARENT_PID,	     /* 0 unless a profiled process forked this one */
+	MON_STARTED,	     /* nanoseconds since 1970 */
+	MON_ASKED_HZ,	     /* PROFHZ, or 0 if that was not set */
+	MON_CPU_NS,	     /* of the process, while it was recording */
+	MON_WALL_NS,	     /* likewise */
+	MON_UNSAMPLED_NS,    /* CPU time that no context holds; 0 if timed */
+	MON_RUNS,	     /* more than 1 in a sum */
+	MON_CHILDREN,	     /* forks while recording */
+	MON_LOST_CALLS,	     /* not counted, for want of memory */
+	MON_LOST_SAMPLES,    /* likewise; their time is unsampled */
+	MON_CUT_STACKS,	     /* samples or timed calls kept without callers */
+	MON_UNTIMED_THREADS, /* threads that were refused any timer */
+	MON_SLOW_THREADS,    /* threads held to the kernel's tick, not PROFHZ */
+	MON_FACTS
+};
+
+enum mon_flag {
+	MON_COMPLETE = 1,   /* the recording came to an orderly stop */
+	MON_TIMED = 2,	    /* contexts hold elapsed time of calls */
+	MON_RESTRICTED = 4, /* only code in the ranges is to be reported */
+	MON_USER_ONLY = 8,  /* the sampler could not see system time */
+	MON_PARTIAL = 16    /* a live file that could not take all the data */
+};
+
+/*
+ * A link-time address in images[image - 1].  With image 0 it is a run-time
+ * address outside every image, or unknown if it is 0 too.
+ */
+struct mon_place {
+	uint32_t image;
+	uint64_t address;
+};
+
+enum mon_image_flag {
+	MON_IMAGE_PROGRAM = 1, /* always images[0] */
+	MON_IMAGE_NO_FILE = 2, /* the vDSO: the path is only a label */
+	MON_IMAGE_CODE_ID = 4  /* no build id: id is from mon_code_id() */
+};
+
+enum {
+	MON_ID_MAX = 64,
+	MON_CODE_ID_SIZE = 4
+};
+
+/* A file that was loaded several times is one image. */
+struct mon_image {
+	const char *path;
+	uint32_t flags;
+	uint32_t id_size; /* 0 if the file cannot be recognised */
+	uint8_t id[MON_ID_MAX];
+	uint64_t low, high; /* its executable code, at link time */
+	uint64_t bias;	    /* run time less link time, when first loaded */
+};
+
+struct mon_range {
+	uint32_t image;
+	uint64_t low, high;
+};
+
+/* Arcs and contexts name a thread by its index here. */
+struct mon_thread {
+	uint64_t id;	 /* the system's; 0 for the row that late ones share */
+	uint64_t merged; /* how many threads the row stands for */
+	const char *name;
+};
+
+/*
+ * Calls through the -p hook or MARK.  The callee is the hook's return address,
+ * inside the called function and inside the ranges; the site is that
+ * function's return address.
+ */
+struct mon_arc {
+	uint32_t thread;
+	struct mon_place site, callee;
+	uint64_t calls;
+};
+
+enum mon_kind {
+	MON_PC = 1,	/* sampled: an interrupted instruction */
+	MON_RETURN = 2, /* sampled: a return address; look up the byte before */
+	MON_HOOK = 3,	/* the runtime's own work; no place */
+	MON_GAP = 4,	/* callers that are not known; no place */
+	MON_ENTRY = 5	/* timed: a function's first byte */
+};
+
+/*
+ * One frame of the tree of call stacks; parents come before their children.
+ * The tree covers code outside the ranges too.
+ *
+ * Recursion is folded so that each place that was on the stack is still on the
+ * path.  An elided frame was called by its parent only through frames that
+ * were left out: the two are not an arc.
+ */
+struct mon_context {
+	uint32_t parent; /* index + 1, or 0 for an outermost frame */
+	uint32_t thread;
+	uint8_t kind;
+	bool elided;
+	struct mon_place place;
+	struct mon_place site; /* MON_ENTRY: its return address */
+	uint64_t count;	       /* samples; for MON_ENTRY, calls by the parent */
+	uint64_t self_ns;
+};
+
+/* The shape of the classic part. */
+struct mon_classic {
+	uint32_t word_size; /* 4 or 8 */
+	bool big_endian;
+	struct mon_range range;
+	uint64_t slots; /* at least; the file has more if it needs them */
+	uint64_t buckets;
+};
+
+/* The total time is MON_UNSAMPLED_NS plus every context's self_ns. */
+struct mon_profile {
+	uint64_t run[MON_FACTS];
+	struct mon_classic classic;
+	struct mon_image *images;
+	struct mon_range *ranges;
+	struct mon_thread *threads;
+	struct mon_arc *arcs;
+	struct mon_context *contexts;
+	size_t image_count, range_count, thread_count, arc_count, context_count;
+};
+
+struct mon_bytes {
+	uint8_t *data;
+	size_t size;
+};
+
+/*
+ * take() returns zeroed memory fit for any type, or NULL.  Its owner frees it
+ * all at once, when done with the results of the calls below.
+ */
+struct mon_allocator {
+	void *(*take)(struct mon_allocator *self, size_t size);
+};
+
+enum mon_status {
+	MON_OK,
+	MON_ABSENT, /* no notes, or not a live file */
+	MON_CUT,
+	MON_DAMAGED,
+	MON_TOO_NEW,
+	MON_NO_MEMORY
+};
+
+/*
+ * Reads a mon.out of any word size and byte order, checking every length and
+ * index.  The result does not point into the file.
+ */
+enum mon_status mon_decode(struct mon_bytes file, struct mon_allocator *memory,
+    struct mon_profile *profile);
+
+/*
+ * The same for a live file, given as one part or as its extents in order.
+ * The parts must not change meanwhile, except in their counters.
+ */
+enum mon_status mon_gather(const struct mon_bytes *parts, size_t part_count,
+    struct mon_allocator *memory, struct mon_profile *profile);
+
+/* Makes a whole mon.out.  Arcs in order of thread and callee pack best. */
+enum mon_status mon_encode(const struct mon_profile *profile,
+    struct mon_allocator *memory, struct mon_bytes *file);
+
+/* Makes the classic part alone, with bias added to every address. */
+enum mon_status mon_encode_classic(const struct mon_profile *profile,
+    uint64_t bias, struct mon_allocator *memory, struct mon_bytes *file);
+
+/* Whether the profile's ranges, if it is restricted, hold a place. */
+bool mon_in_range(const struct mon_profile *profile, struct mon_place place);
+
+/* Continues a CRC-32 (ISO 3309, as in zlib) that starts from 0. */
+uint32_t mon_crc32(uint32_t crc, const void *data, size_t size);
+
+/*
+ * Stands in for a build id: a digest of the file bytes of an ELF image's first
+ * executable segment.
+ */
+void mon_code_id(const uint8_t *code, size_t size, uint8_t *id);
+
+#endif
