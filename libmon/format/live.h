@@ -21,6 +21,8 @@ enum {
 	MON_LIVE_ALIGN = 64, /* of every chunk */
 	MON_LIVE_FACTS = 32,
 	MON_LIVE_RANGES = 256,
+	MON_LIVE_IMAGES = 16384,
+	MON_MOST_SLOTS = 1 << 22, /* that a caller may ask for */
 	MON_LIVE_NAME_SIZE = 24
 };
 
@@ -34,26 +36,25 @@ struct mon_live_header {
 	uint64_t version;
 	uint64_t used; /* bytes of the file that hold this header and chunks */
 	uint64_t word_size;
-	uint64_t slots, buckets; /* of the classic part, which covers ranges[0] */
+	uint64_t slots,
+	    buckets; /* of the classic part, which covers ranges[0] */
 	uint64_t range_count;
 	uint64_t run[MON_LIVE_FACTS];
 
 	/* A timed run counts in ticks, clock_ticks of which take clock_ns. */
 	uint64_t clock_ticks, clock_ns;
-	/* What 1024 calls' hooks add to the callee's and the caller's ticks. */
-	uint64_t callee_cost, caller_cost;
-	uint64_t spare[20];
+	uint64_t spare[22];
 
 	struct mon_live_range ranges[MON_LIVE_RANGES];
 };
 
 enum mon_live_type {
-	MON_LIVE_END = 0, /* of an extent in memory */
 	MON_LIVE_PADDING = 1,
 	MON_LIVE_IMAGE = 2,  /* numbered from 1 in file order */
 	MON_LIVE_THREAD = 3, /* numbered from 0 */
 	MON_LIVE_ARCS = 4,
-	MON_LIVE_NODES = 5 /* the nodes of all such chunks are numbered from 1 */
+	MON_LIVE_NODES =
+	    5 /* the nodes of all such chunks are numbered from 1 */
 };
 
 struct mon_live_chunk {
@@ -99,12 +100,17 @@ enum {
 	MON_LIVE_ELIDED = 0x80
 };
 
+/*
+ * In a timed run, time is in ticks and signed: the hooks' average cost has been
+ * moved from it to the thread's MON_HOOK node, which may leave less than none.
+ */
 struct mon_live_node {
 	uint64_t address;
 	uint64_t site;
-	uint64_t links; /* the parent's number, and the thread's in the top half */
+	uint64_t
+	    links; /* the parent's number, and the thread's in the top half */
 	uint64_t count;
-	uint64_t time;	 /* nanoseconds; for MON_ENTRY and a timed hook, ticks */
+	uint64_t time;
 	uint64_t images; /* as in a cell */
 	uint64_t kind;	 /* 0 in an unused node; the top half is private */
 	uint64_t private_link;

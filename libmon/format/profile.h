@@ -202,7 +202,8 @@ enum mon_status mon_decode(struct mon_bytes file, struct mon_allocator *memory,
 
 /*
  * The same for a live file, given as one part or as its extents in order.
- * The parts must not change meanwhile, except in their counters.
+ * The parts are aligned for 64-bit words and must not change meanwhile, except
+ * in their counters.  The result's strings point into them.
  */
 enum mon_status mon_gather(const struct mon_bytes *parts, size_t part_count,
     struct mon_allocator *memory, struct mon_profile *profile);

@@ -1,0 +1,194 @@
+/* Writes the notes into the spare slots of a classic mon.out. */
+#include <string.h>
+
+#include "format/support.h"
+
+/* With no slots to write to, a pen only measures. */
+struct pen {
+	uint8_t *slots;
+	size_t word_size;
+	size_t written;
+};
+
+typedef void put_fields(struct pen *, const struct mon_profile *, size_t);
+
+static void
+put_byte(struct pen *pen, uint8_t byte)
+{
+	if (pen->slots != NULL)
+		pen->slots[mon_notes_offset(pen->written, pen->word_size)] =
+		    byte;
+	pen->written++;
+}
+
+static void
+put_fixed(struct pen *pen, uint64_t value, size_t size)
+{
+	for (size_t i = 0; i < size; i++, value >>= 8)
+		put_byte(pen, (uint8_t)value);
+}
+
+static void
+put_number(struct pen *pen, uint64_t value)
+{
+	for (; value >= 0x80; value >>= 7)
+		put_byte(pen, (uint8_t)(value | 0x80));
+	put_byte(pen, (uint8_t)value);
+}
+
+static void
+put_string(struct pen *pen, const void *string, size_t size)
+{
+	put_number(pen, size);
+	for (size_t i = 0; i < size; i++)
+		put_byte(pen, ((const uint8_t *)string)[i]);
+}
+
+/* The address is a distance from base, with its sign in the lowest bit. */
+static void
+put_place(struct pen *pen, struct mon_place place, uint64_t base)
+{
+	uint64_t distance = place.address - base;
+
+	put_number(pen, place.image);
+	put_number(pen, distance << 1 ^ (0 - (distance >> 63)));
+}
+
+static void
+put_run(struct pen *pen, const struct mon_profile *profile, size_t facts)
+{
+	put_number(pen, profile->classic.big_endian);
+	put_number(pen, profile->classic.range.image);
+	put_number(pen, profile->classic.slots);
+	for (size_t i = 0; i < facts; i++)
+		put_number(pen, profile->run[i]);
+}
+
+static void
+put_image(struct pen *pen, const struct mon_profile *profile, size_t index)
+{
+	const struct mon_image *image = &profile->images[index];
+
+	put_number(pen, image->flags);
+	put_number(pen, image->low);
+	put_number(pen, image->high);
+	put_number(pen, image->bias);
+	put_string(pen, image->id, image->id_size);
+	put_string(pen, image->path, strlen(image->path));
+}
+
+static void
+put_range(struct pen *pen, const struct mon_profile *profile, size_t index)
+{
+	put_number(pen, profile->ranges[index].image);
+	put_number(pen, profile->ranges[index].low);
+	put_number(pen, profile->ranges[index].high);
+}
+
+static void
+put_thread(struct pen *pen, const struct mon_profile *profile, size_t index)
+{
+	const struct mon_thread *thread = &profile->threads[index];
+
+	put_number(pen, thread->id);
+	put_number(pen, thread->merged);
+	put_string(pen, thread->name, strlen(thread->name));
+}
+
+static void
+put_arcs(struct pen *pen, const struct mon_profile *profile, size_t count)
+{
+	uint64_t previous = 0;
+
+	put_number(pen, count);
+	for (size_t i = 0; i < count; i++) {
+		const struct mon_arc *arc = &profile->arcs[i];
+
+		put_number(pen, arc->thread);
+		put_place(pen, arc->callee, previous);
+		put_place(pen, arc->site, arc->callee.address);
+		put_number(pen, arc->calls);
+		previous = arc->callee.address;
+	}
+}
+
+static void
+put_contexts(struct pen *pen, const struct mon_profile *profile, size_t count)
+{
+	uint64_t previous = 0;
+
+	put_number(pen, count);
+	for (size_t i = 0; i < count; i++) {
+		const struct mon_context *context = &profile->contexts[i];
+
+		put_number(pen,
+		    context->kind + (context->elided ? MON_NOTES_ELIDED : 0U));
+		put_number(
+		    pen, context->parent == 0 ? 0 : i + 1 - context->parent);
+		put_number(pen, context->thread);
+		put_place(pen, context->place, previous);
+		if (context->kind == MON_ENTRY)
+			put_place(pen, context->site, context->place.address);
+		put_number(pen, context->count);
+		put_number(pen, context->self_ns);
+		previous = context->place.address;
+	}
+}
+
+static void
+put_record(struct pen *pen, enum mon_tag tag, put_fields *put,
+    const struct mon_profile *profile, size_t argument)
+{
+	struct pen ruler = {0};
+
+	put(&ruler, profile, argument);
+	put_number(pen, tag);
+	put_number(pen, ruler.written);
+	if (pen->slots != NULL)
+		put(pen, profile, argument);
+	else
+		pen->written += ruler.written;
+}
+
+static void
+put_records(struct pen *pen, const struct mon_profile *profile)
+{
+	put_record(pen, MON_TAG_RUN, put_run, profile, MON_FACTS);
+	for (size_t i = 0; i < profile->image_count; i++)
+		put_record(pen, MON_TAG_IMAGE, put_image, profile, i);
+	for (size_t i = 0; i < profile->range_count; i++)
+		put_record(pen, MON_TAG_RANGE, put_range, profile, i);
+	for (size_t i = 0; i < profile->thread_count; i++)
+		put_record(pen, MON_TAG_THREAD, put_thread, profile, i);
+	put_record(pen, MON_TAG_ARCS, put_arcs, profile, profile->arc_count);
+	put_record(pen, MON_TAG_CONTEXTS, put_contexts, profile,
+	    profile->context_count);
+}
+
+enum mon_status
+mon_encode(const struct mon_profile *profile, struct mon_allocator *memory,
+    struct mon_bytes *file)
+{
+	struct pen ruler = {0}, pen = {.word_size = profile->classic.word_size};
+	enum mon_status status;
+	size_t notes_at;
+
+	put_records(&ruler, profile);
+	status = mon_lay_out_classic(profile, 0,
+	    MON_NOTES_HEADER_SIZE + ruler.written, memory, file, &notes_at);
+	if (status != MON_OK)
+		return status;
+
+	pen.slots = file->data + notes_at;
+	for (size_t i = 0; i < MON_MAGIC_SIZE; i++)
+		put_byte(&pen, (uint8_t)MON_NOTES_MAGIC[i]);
+	put_fixed(&pen, MON_NOTES_VERSION, sizeof(uint32_t));
+	put_fixed(&pen, 0, sizeof(uint32_t));
+	put_fixed(&pen, ruler.written, sizeof(uint64_t));
+	put_fixed(&pen, file->size, sizeof(uint64_t));
+	put_records(&pen, profile);
+
+	pen.written = MON_NOTES_CRC_AT;
+	put_fixed(&pen, mon_crc32(0, file->data, file->size), sizeof(uint32_t));
+	return MON_OK;
+}

@@ -1,0 +1,377 @@
+/*
+ * Turns the cells of a live file into a profile.  The file may be a snapshot
+ * of a running process, so a cell that names an image or thread from beyond
+ * its end is passed over, not taken for damage.
+ */
+#include <string.h>
+
+#include "format/live.h"
+#include "format/support.h"
+
+struct live_image {
+	const struct mon_live_image *chunk;
+	uint32_t number; /* in the profile; 0 until something refers to it */
+};
+
+struct live_node {
+	const struct mon_live_node *node;
+	uint32_t number; /* in the profile; 0 if it and all below are empty */
+};
+
+struct gathering {
+	const struct mon_bytes *parts;
+	size_t part_count;
+	bool swapped;
+	struct mon_profile *profile;
+	struct live_image *images;
+	uint32_t *threads; /* index in the profile + 1, or 0 if not in use */
+	struct live_node *nodes;
+	size_t image_count, thread_count, node_count, cell_count;
+};
+
+/* Gets a chunk whose size has been checked; false if it is damaged. */
+typedef bool visitor(struct gathering *, uint64_t, const void *, size_t);
+
+static uint64_t
+word(const struct gathering *from, uint64_t stored)
+{
+	return from->swapped ? __builtin_bswap64(stored) : stored;
+}
+
+static bool
+visit_chunks(struct gathering *from, visitor *visit)
+{
+	const struct mon_live_header *header = (void *)from->parts[0].data;
+	uint64_t left = word(from, header->used);
+	size_t at = sizeof(*header);
+
+	for (size_t i = 0; i < from->part_count; i++, at = 0) {
+		size_t end = from->parts[i].size < left ? from->parts[i].size :
+							  (size_t)left;
+
+		while (at + MON_LIVE_ALIGN <= end) {
+			const struct mon_live_chunk *chunk =
+			    (void *)(from->parts[i].data + at);
+			uint64_t size = word(from, chunk->size);
+
+			if (size == 0 || size % MON_LIVE_ALIGN != 0 ||
+			    size > end - at ||
+			    !visit(from, word(from, chunk->type), chunk,
+				(size_t)size))
+				return false;
+			at += (size_t)size;
+		}
+		left -= end;
+	}
+	return true;
+}
+
+static size_t
+cells_in(size_t size)
+{
+	return (size - sizeof(struct mon_live_arcs)) /
+	    sizeof(struct mon_live_cell);
+}
+
+static size_t
+nodes_in(size_t size)
+{
+	return (size - sizeof(struct mon_live_nodes)) /
+	    sizeof(struct mon_live_node);
+}
+
+static bool
+count_chunk(
+    struct gathering *from, uint64_t type, const void *chunk, size_t size)
+{
+	const struct mon_live_image *image = chunk;
+	const struct mon_live_thread *thread = chunk;
+	const struct mon_live_arcs *arcs = chunk;
+
+	switch (type) {
+	case MON_LIVE_IMAGE:
+		return ++from->image_count <= MON_LIVE_IMAGES &&
+		    size > sizeof(*image) &&
+		    word(from, image->id_size) <= MON_ID_MAX &&
+		    image->path[size - sizeof(*image) - 1] == '\0';
+	case MON_LIVE_THREAD:
+		from->thread_count++;
+		return thread->name[sizeof(thread->name) - 1] == '\0';
+	case MON_LIVE_ARCS:
+		for (size_t i = 0; i < cells_in(size); i++)
+			from->cell_count += arcs->cells[i].callee != 0;
+		return true;
+	case MON_LIVE_NODES:
+		from->node_count += nodes_in(size);
+		return from->node_count < UINT32_MAX;
+	default:
+		return true;
+	}
+}
+
+static bool
+list_chunk(
+    struct gathering *from, uint64_t type, const void *chunk, size_t size)
+{
+	const struct mon_live_thread *thread = chunk;
+	const struct mon_live_nodes *nodes = chunk;
+	struct mon_profile *profile = from->profile;
+
+	if (type == MON_LIVE_IMAGE)
+		from->images[from->image_count++].chunk = chunk;
+	if (type == MON_LIVE_THREAD && thread->merged != 0) {
+		profile->threads[profile->thread_count++] =
+		    (struct mon_thread){word(from, thread->id),
+			word(from, thread->merged), thread->name};
+		from->threads[from->thread_count] =
+		    (uint32_t)profile->thread_count;
+	}
+	if (type == MON_LIVE_THREAD)
+		from->thread_count++;
+	for (size_t i = 0; type == MON_LIVE_NODES && i < nodes_in(size); i++)
+		from->nodes[from->node_count++].node = &nodes->nodes[i];
+	return true;
+}
+
+/* Only images that are referred to enter the profile, and each file once. */
+static uint32_t
+image_number(struct gathering *from, struct live_image *live)
+{
+	struct mon_profile *profile = from->profile;
+	const struct mon_live_image *chunk = live->chunk;
+	struct mon_image *image = profile->images;
+
+	if (live->number != 0)
+		return live->number;
+	while (image < profile->images + profile->image_count &&
+	    (memcmp(image->id, chunk->id, MON_ID_MAX) != 0 ||
+		strcmp(image->path, chunk->path) != 0))
+		image++;
+	if (image == profile->images + profile->image_count) {
+		profile->image_count++;
+		image->path = chunk->path;
+		image->flags = (uint32_t)word(from, chunk->flags);
+		image->id_size = (uint32_t)word(from, chunk->id_size);
+		memcpy(image->id, chunk->id, MON_ID_MAX);
+		image->low = word(from, chunk->low);
+		image->high = word(from, chunk->high);
+		image->bias = word(from, chunk->bias);
+	}
+	live->number = (uint32_t)(image - profile->images) + 1;
+	return live->number;
+}
+
+static struct mon_place
+place_of(struct gathering *from, uint32_t image, uint64_t stored)
+{
+	uint64_t address = word(from, stored) & ~MON_LIVE_RETIRED;
+	struct live_image *live;
+
+	if (image == 0 || image > from->image_count)
+		return (struct mon_place){0, address};
+	live = &from->images[image - 1];
+	address -= word(from, live->chunk->bias);
+	if (from->profile->classic.word_size == sizeof(uint32_t))
+		address = (uint32_t)address;
+	return (struct mon_place){image_number(from, live), address};
+}
+
+static uint32_t
+thread_number(const struct gathering *from, uint64_t thread)
+{
+	return thread < from->thread_count ? from->threads[thread] : 0;
+}
+
+static bool
+gather_arcs(
+    struct gathering *from, uint64_t type, const void *chunk, size_t size)
+{
+	const struct mon_live_arcs *arcs = chunk;
+	struct mon_profile *profile = from->profile;
+	uint32_t thread = thread_number(from, word(from, arcs->thread));
+
+	if (type != MON_LIVE_ARCS || thread == 0)
+		return true;
+	for (size_t i = 0; i < cells_in(size); i++) {
+		const struct mon_live_cell *cell = &arcs->cells[i];
+		uint64_t images = word(from, cell->images);
+		struct mon_arc arc = {
+		    .thread = thread - 1, .calls = word(from, cell->calls)};
+
+		if (cell->callee == 0 || arc.calls == 0)
+			continue;
+		arc.callee = place_of(from, (uint32_t)images, cell->callee);
+		if (!mon_in_range(profile, arc.callee))
+			continue;
+		arc.site = place_of(from, (uint32_t)(images >> 32), cell->site);
+		profile->arcs[profile->arc_count++] = arc;
+	}
+	return true;
+}
+
+static bool
+gather_contexts(struct gathering *from)
+{
+	struct mon_profile *profile = from->profile;
+
+	for (size_t i = from->node_count; i-- > 0;) {
+		struct live_node *live = &from->nodes[i];
+		uint64_t links = word(from, live->node->links);
+		uint32_t parent = (uint32_t)links;
+
+		if (live->node->kind != 0 &&
+		    (live->node->count != 0 || live->node->time != 0))
+			live->number = 1;
+		if (thread_number(from, links >> 32) == 0)
+			live->number = 0;
+		if (parent > i)
+			return false;
+		if (live->number != 0 && parent != 0)
+			from->nodes[parent - 1].number = 1;
+	}
+	for (size_t i = 0; i < from->node_count; i++) {
+		const struct mon_live_node *node = from->nodes[i].node;
+		uint64_t links = word(from, node->links);
+		uint64_t images = word(from, node->images);
+		uint64_t kind = word(from, node->kind);
+		struct mon_context *context =
+		    &profile->contexts[profile->context_count];
+
+		if (from->nodes[i].number == 0)
+			continue;
+		/* A snapshot can hold a child but not yet its parent. */
+		context->kind =
+		    kind == 0 ? MON_GAP : (uint8_t)(kind & MON_LIVE_KIND_MASK);
+		if (context->kind < MON_PC || context->kind > MON_ENTRY)
+			return false;
+		from->nodes[i].number = (uint32_t)++profile->context_count;
+		if ((uint32_t)links != 0)
+			context->parent =
+			    from->nodes[(uint32_t)links - 1].number;
+		context->thread = thread_number(from, links >> 32) - 1;
+		context->elided = (kind & MON_LIVE_ELIDED) != 0;
+		context->place =
+		    place_of(from, (uint32_t)images, node->address);
+		context->site =
+		    place_of(from, (uint32_t)(images >> 32), node->site);
+		context->count = word(from, node->count);
+		context->self_ns = word(from, node->time);
+	}
+	return true;
+}
+
+static enum mon_status
+check_header(struct gathering *from)
+{
+	const struct mon_live_header *header = (void *)from->parts[0].data;
+	uint64_t size = 0, used, word_size;
+
+	for (size_t i = 0; i < from->part_count; i++)
+		size += from->parts[i].size;
+	if (from->parts[0].size < MON_MAGIC_SIZE ||
+	    memcmp(from->parts[0].data, MON_LIVE_MAGIC, MON_MAGIC_SIZE) != 0)
+		return MON_ABSENT;
+	if (from->parts[0].size < sizeof(*header))
+		return MON_CUT;
+	from->swapped = header->byte_order != MON_LIVE_BYTE_ORDER;
+	if (word(from, header->byte_order) != MON_LIVE_BYTE_ORDER)
+		return MON_DAMAGED;
+	if (word(from, header->version) > MON_LIVE_VERSION)
+		return MON_TOO_NEW;
+	used = word(from, header->used);
+	word_size = word(from, header->word_size);
+	if (used > size)
+		return MON_CUT;
+	if ((word_size != sizeof(uint32_t) && word_size != sizeof(uint64_t)) ||
+	    word(from, header->range_count) - 1 >= MON_LIVE_RANGES ||
+	    word(from, header->slots) > MON_MOST_SLOTS ||
+	    word(from, header->buckets) > INT32_MAX)
+		return MON_DAMAGED;
+	return MON_OK;
+}
+
+static bool
+gather_header(struct gathering *from)
+{
+	const struct mon_live_header *header = (void *)from->parts[0].data;
+	struct mon_profile *profile = from->profile;
+
+	for (size_t i = 0; i < MON_FACTS; i++)
+		profile->run[i] = word(from, header->run[i]);
+	image_number(from, &from->images[0]);
+	profile->range_count = (size_t)word(from, header->range_count);
+	for (size_t i = 0; i < profile->range_count; i++) {
+		const struct mon_live_range *range = &header->ranges[i];
+		uint64_t image = word(from, range->image) - 1;
+
+		if (image >= from->image_count)
+			return false;
+		profile->ranges[i] =
+		    (struct mon_range){image_number(from, &from->images[image]),
+			word(from, range->low), word(from, range->high)};
+	}
+	profile->classic = (struct mon_classic){
+	    .word_size = (uint32_t)word(from, header->word_size),
+	    .big_endian =
+		from->swapped != (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__),
+	    .range = profile->ranges[0],
+	    .slots = word(from, header->slots),
+	    .buckets = word(from, header->buckets)};
+	if ((profile->run[MON_FLAGS] & MON_RESTRICTED) == 0)
+		profile->range_count = 0;
+	return true;
+}
+
+static bool
+make_room(struct gathering *from, struct mon_allocator *memory)
+{
+	struct mon_profile *to = from->profile;
+
+	from->images =
+	    mon_take_array(memory, from->image_count, sizeof(*from->images));
+	from->threads =
+	    mon_take_array(memory, from->thread_count, sizeof(*from->threads));
+	from->nodes =
+	    mon_take_array(memory, from->node_count, sizeof(*from->nodes));
+	to->images =
+	    mon_take_array(memory, from->image_count, sizeof(*to->images));
+	to->ranges =
+	    mon_take_array(memory, MON_LIVE_RANGES, sizeof(*to->ranges));
+	to->threads =
+	    mon_take_array(memory, from->thread_count, sizeof(*to->threads));
+	to->arcs = mon_take_array(memory, from->cell_count, sizeof(*to->arcs));
+	to->contexts =
+	    mon_take_array(memory, from->node_count, sizeof(*to->contexts));
+	from->image_count = from->thread_count = from->node_count = 0;
+	return from->images != NULL && from->threads != NULL &&
+	    from->nodes != NULL && to->images != NULL && to->ranges != NULL &&
+	    to->threads != NULL && to->arcs != NULL && to->contexts != NULL;
+}
+
+enum mon_status
+mon_gather(const struct mon_bytes *parts, size_t part_count,
+    struct mon_allocator *memory, struct mon_profile *profile)
+{
+	const struct mon_live_header *header = (void *)parts[0].data;
+	struct gathering from = {
+	    .parts = parts, .part_count = part_count, .profile = profile};
+	enum mon_status status = check_header(&from);
+
+	memset(profile, 0, sizeof(*profile));
+	if (status != MON_OK)
+		return status;
+	if (!visit_chunks(&from, count_chunk) || from.image_count == 0)
+		return MON_DAMAGED;
+	if (!make_room(&from, memory))
+		return MON_NO_MEMORY;
+	if (!visit_chunks(&from, list_chunk) || !gather_header(&from) ||
+	    !visit_chunks(&from, gather_arcs) || !gather_contexts(&from))
+		return MON_DAMAGED;
+	for (size_t i = 0; i < profile->context_count; i++)
+		if (profile->contexts[i].thread >= profile->thread_count)
+			return MON_DAMAGED;
+	return mon_settle(profile, word(&from, header->clock_ticks),
+		   word(&from, header->clock_ns), memory) ?
+	    MON_OK :
+	    MON_NO_MEMORY;
+}
