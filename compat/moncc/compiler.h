@@ -1,0 +1,32 @@
+/* Finding the installation and the real compiler, and what the compiler is. */
+#ifndef MONCC_COMPILER_H
+#define MONCC_COMPILER_H
+
+#include "request.h"
+
+struct compiler {
+	const char *root;     /* of moncc's installation */
+	struct words command; /* its path, and any other words of MONCC */
+	bool cxx;	      /* it takes every source for C++ */
+	bool nested;	      /* an outer moncc has already added its flags */
+
+	/* The rest comes from identify_compiler(). */
+	const char *target; /* CPU-SYSTEM, as in probe.h */
+	bool own_target;    /* that of moncc, and so of lib/libmon.a */
+	bool is_linux, is_windows;
+	long gcc, clang;  /* the major version, or 0 if it is not that one */
+	long glibc_minor; /* 0 with another libc */
+	long c_standard;  /* its default */
+};
+
+/*
+ * Chooses by the name that moncc was run under, and sets up the environment so
+ * that the compiler cannot lead back here for ever.
+ */
+struct compiler find_compiler(const char *invoked_as);
+
+/* Runs the preprocessor once.  False if that fails. */
+bool identify_compiler(
+    struct compiler *compiler, const struct request *request);
+
+#endif

@@ -1,0 +1,79 @@
+#include "files.h"
+
+#include <sys/stat.h>
+
+#include <string.h>
+
+#include "system.h"
+#include "words.h"
+
+const char *
+base_name(const char *path)
+{
+	const char *separator;
+
+	while ((separator = strpbrk(path, dir_separators)) != NULL)
+		path = separator + 1;
+	return path;
+}
+
+char *
+dir_name(const char *path)
+{
+	size_t length = (size_t)(base_name(path) - path);
+
+	return copy(path, length > 0 ? length - 1 : 0);
+}
+
+bool
+is_file(const char *path)
+{
+	struct stat status;
+
+	return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+char *
+read_and_close(FILE *file)
+{
+	char *text = NULL;
+	size_t used = 0, room = BUFSIZ;
+
+	if (file == NULL)
+		return NULL;
+	do {
+		room *= 2;
+		text = resize(text, room + 1);
+		used += fread(text + used, 1, room - used, file);
+	} while (used == room);
+	text[used] = '\0';
+	fclose(file);
+	return text;
+}
+
+bool
+file_holds(const char *path, const char *text)
+{
+	static char block[1 << 16];
+	FILE *file = is_file(path) ? fopen(path, "rb") : NULL;
+	size_t length = strlen(text), used = 0;
+	bool found = false;
+
+	if (file == NULL)
+		return false;
+	while (!found) {
+		used += fread(block + used, 1, sizeof(block) - used, file);
+		if (used < length)
+			break;
+		const char *at = block, *end = block + used - length + 1;
+
+		while (!found &&
+		    (at = memchr(at, text[0], (size_t)(end - at))) != NULL)
+			found = memcmp(at++, text, length) == 0;
+		/* The string may straddle two blocks. */
+		used = length - 1;
+		memmove(block, end, used);
+	}
+	fclose(file);
+	return found;
+}

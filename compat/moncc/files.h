@@ -1,0 +1,21 @@
+#ifndef MONCC_FILES_H
+#define MONCC_FILES_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+const char *base_name(const char *path);
+
+/* Of a result of real_path(); that of "/name" is "". */
+char *dir_name(const char *path);
+
+/* Whether it is a regular file, which can be read without using it up. */
+bool is_file(const char *path);
+
+/* Returns the text, or NULL if the file is NULL. */
+char *read_and_close(FILE *file);
+
+/* Whether a regular file of any size holds a short string. */
+bool file_holds(const char *path, const char *text);
+
+#endif

@@ -1,0 +1,91 @@
+#include "words.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+void
+die(const char *message)
+{
+	fprintf(stderr, "moncc: %s\n", message);
+	exit(1);
+}
+
+void *
+resize(void *memory, size_t size)
+{
+	memory = realloc(memory, size);
+	if (memory == NULL)
+		die("out of memory");
+	return memory;
+}
+
+char *
+copy(const char *text, size_t length)
+{
+	char *result = resize(NULL, length + 1);
+
+	memcpy(result, text, length);
+	result[length] = '\0';
+	return result;
+}
+
+void
+add_list(struct words *words, const char *const *list)
+{
+	for (; list != NULL && *list != NULL; list++) {
+		/* Room doubles whenever the count reaches a power of two. */
+		if ((words->count & (words->count - 1)) == 0)
+			words->at = resize(words->at,
+			    (2 * words->count + 2) * sizeof(*words->at));
+		words->at[words->count++] = *list;
+		words->at[words->count] = NULL;
+	}
+}
+
+char *
+join_list(const char *const *list)
+{
+	char *result = copy("", 0);
+
+	for (size_t used = 0; *list != NULL; list++) {
+		size_t length = strlen(*list);
+
+		result = resize(result, used + length + 1);
+		memcpy(result + used, *list, length + 1);
+		used += length;
+	}
+	return result;
+}
+
+bool
+in_list(const char *word, const char *const *list)
+{
+	for (; list != NULL && *list != NULL; list++)
+		if (strcmp(word, *list) == 0)
+			return true;
+	return false;
+}
+
+bool
+starts_with_any(const char *word, const char *const *list)
+{
+	for (; *list != NULL; list++)
+		if (strncmp(word, *list, strlen(*list)) == 0)
+			return true;
+	return false;
+}
+
+struct words
+split(const char *text, const char *separators)
+{
+	struct words fields = {0};
+
+	do {
+		size_t length = strcspn(text, separators);
+
+		ADD(&fields, copy(text, length));
+		text += length;
+	} while (*text++ != '\0');
+	return fields;
+}
