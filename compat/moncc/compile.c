@@ -42,7 +42,8 @@ keep_every_call(struct words *flags, const struct compiler *compiler)
 }
 
 static void
-count_calls(struct words *flags, const struct compiler *compiler)
+count_calls(struct words *flags, const struct compiler *compiler,
+    const struct request *request)
 {
 	ADD(flags, "-fno-omit-frame-pointer");
 	if (!compiler->clang) {
@@ -51,6 +52,13 @@ count_calls(struct words *flags, const struct compiler *compiler)
 	}
 	/* A plain -pg would add a start file, the wrong one for -static-pie. */
 	ADD(flags, "-Xclang", "-pg");
+	/*
+	 * At link time clang inlines functions hook and all, and their calls
+	 * then count as the caller's.  A link may need -flto for other inputs.
+	 */
+	if (request->lto)
+		ADD(flags,
+		    request->stage == STAGE_LINK ? "-fno-inline" : "-fno-lto");
 }
 
 void
@@ -77,5 +85,5 @@ add_compile_flags(struct additions *additions, const struct compiler *compiler,
 	if (request->timed)
 		ADD(last, "-finstrument-functions");
 	else
-		count_calls(last, compiler);
+		count_calls(last, compiler, request);
 }

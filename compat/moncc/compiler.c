@@ -185,7 +185,7 @@ bool
 identify_compiler(struct compiler *compiler, const struct request *request)
 {
 	struct words command = {0};
-	const char *probe = JOIN(compiler->root, "/lib/mon/probe.h");
+	const char *probe = JOIN(compiler->root, PROBE);
 
 	add_list(&command, compiler->command.at);
 	add_list(&command, request->target_options.at);

@@ -4,6 +4,8 @@
 
 #include "request.h"
 
+#define PROBE "/lib/mon/probe.h" /* under the root */
+
 struct compiler {
 	const char *root;     /* of moncc's installation */
 	struct words command; /* its path, and any other words of MONCC */

@@ -73,10 +73,8 @@ prepare_link(struct additions *additions, const struct compiler *compiler,
 	    request->counted || request->timed || request->names_libmon;
 
 	if (dir == NULL && asked)
-		DIE("no libmon.a for ", compiler->target, " under ",
-		    compiler->root,
-		    "/lib: build it with that compiler, then use \"make "
-		    "install-runtime\" or -L");
+		DIE(compiler->root, "/lib: no libmon.a for ", compiler->target,
+		    ": build one, then use \"make install-runtime\" or -L");
 	if (dir == NULL)
 		return;
 	if (!asked) {
@@ -114,9 +112,8 @@ main(int argc, char **argv)
 			prepare_link(&additions, &compiler, &request);
 	} else if (instruments || (links && request.names_libmon)) {
 		DIE(compiler.command.at[0], ": cannot preprocess ",
-		    compiler.root,
-		    "/lib/mon/probe.h: check the options that choose the "
-		    "target");
+		    compiler.root, PROBE,
+		    ": check the options that choose the target");
 	}
 	become(command_line(&compiler, &request, &additions));
 }

@@ -1,0 +1,83 @@
+# shellcheck shell=sh
+# What the cases of this folder share.  They drive the host's compilers.
+
+[ -z "$RUN" ] || skip "moncc is tested on the host"
+MONCC=$CC
+export MONCC
+
+moncc() {
+	"$BUILD/bin/moncc" "$@"
+}
+
+# with COMPILER ARGUMENT ...
+with() {
+	real_compiler=$1
+	shift
+	MONCC=$real_compiler "$BUILD/bin/moncc" "$@"
+}
+
+shimmed() {
+	env -u MONCC PATH="$BUILD/libexec/mon:$PATH" "$@"
+}
+
+# calls NAME PROF-ARGUMENT ...: from the flat report; nothing if it has none.
+calls() {
+	function_name=$1
+	shift
+	prof "$@" | awk -v name="$function_name" \
+	    '$6 == name && NF == 6 { print $4 }'
+}
+
+# address NAME PROGRAM: in decimal.
+address() {
+	printf '%d\n' "0x$(nm "$2" | awk -v name="$1" '$3 == name { print $1 }')"
+}
+
+# Writes main.c and leaf.c.  The program calls leaf 1000 times.
+write_program() {
+	cat >main.c <<-'EOF'
+	int leaf(int);
+	int main(void) {
+		int sum = 0, i;
+		for (i = 0; i < 1000; i++)
+			sum += leaf(i);
+		return sum != 1498500;
+	}
+	EOF
+	echo 'int leaf(int n) { return 3 * n; }' >leaf.c
+}
+
+# counts_leaf PROGRAM
+counts_leaf() {
+	rm -f mon.out
+	"./$1"
+	equal "$(calls leaf "$1")" 1000 "calls of leaf in $1"
+	[ ! -e gmon.out ] || fail "$1 left gmon.out"
+}
+
+# Writes the script "spy", which runs CC and logs each argument on a line of
+# the file "seen".  Only the last command stays there.
+write_spy() {
+	cat >spy <<-EOF
+	#!/bin/sh
+	printf '%s\n' "\$@" >"$PWD/seen"
+	exec $CC "\$@"
+	EOF
+	chmod +x spy
+}
+
+# Sets "new_gcc" to a gcc of version 14 or later: NEW_GCC, or one on PATH.
+need_new_gcc() {
+	for new_gcc in "${NEW_GCC-}" gcc gcc-14 gcc-15 gcc-16; do
+		if printf '#if __GNUC__ < 14\n#error\n#endif\n' |
+		    "$new_gcc" -E - >/dev/null 2>&1; then
+			return
+		fi
+	done
+	skip "no gcc 14 or later; NEW_GCC may name one"
+}
+
+# make_top ARGUMENT ...: in the source tree, for the build under test.
+make_top() {
+	env -u MONCC make -s -C "$TOP" O="$BUILD" CC="$CC" "$@"
+}
