@@ -1,0 +1,38 @@
+# The runtime.  os/SYSTEM/rules.mk names that system's sources and links the
+# libraries; arch/CPU/ holds the hooks.
+
+CPU := $(strip $(if $(call defines,__x86_64__),x86_64, \
+	$(if $(call defines,__i386__),i386, \
+	$(if $(call defines,__aarch64__),aarch64, \
+	$(if $(call defines,__riscv),riscv64, \
+	$(if $(call defines,__s390x__),s390x, \
+	$(error libmon has no hook for this CPU; see profiling(7))))))))
+
+# The runtime must not be profiled or sanitized itself, whatever CFLAGS holds.
+LIBMON_CFLAGS = $(BASE_CFLAGS) $(CPPFLAGS) \
+	$(filter-out -p -pg -finstrument-functions -fsanitize=%,$(CFLAGS)) \
+	-Ilibmon -Ilibmon/os/$(SYSTEM) -Ilibmon/arch/$(CPU) -D_GNU_SOURCE \
+	-fno-lto -fno-function-sections -fasynchronous-unwind-tables \
+	$(SYSTEM_CFLAGS)
+
+# The order matters: see mon_code_begins in sample.h.
+LIBMON_SOURCES = libmon/code_begins.c \
+	$(filter-out libmon/code_%.c libmon/start_always.c, \
+	    $(wildcard libmon/*.c)) \
+	$(filter-out %/decode.c,$(wildcard libmon/format/*.c)) \
+	$(SYSTEM_SOURCES) libmon/code_ends.c $(WRAPPER_SOURCES)
+
+libmon_objects = $(patsubst %,$(O)/libmon/%.o, \
+	$(basename $(patsubst libmon/%,%,$(1))))
+
+$(O)/libmon/%.o: libmon/%.c
+	@mkdir -p $(@D)
+	$(CC) $(LIBMON_CFLAGS) -c -o $@ $<
+
+$(O)/libmon/%.o: libmon/%.S
+	@mkdir -p $(@D)
+	$(CC) $(LIBMON_CFLAGS) -c -o $@ $<
+
+include libmon/os/$(SYSTEM)/rules.mk
+
+-include $(patsubst %.o,%.d,$(call libmon_objects,$(LIBMON_SOURCES)))

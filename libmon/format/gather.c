@@ -283,11 +283,24 @@ check_header(struct gathering *from)
 	if (used > size)
 		return MON_CUT;
 	if ((word_size != sizeof(uint32_t) && word_size != sizeof(uint64_t)) ||
-	    word(from, header->range_count) - 1 >= MON_LIVE_RANGES ||
+	    word(from, header->range_count) > MON_LIVE_RANGES ||
 	    word(from, header->slots) > MON_MOST_SLOTS ||
 	    word(from, header->buckets) > INT32_MAX)
 		return MON_DAMAGED;
 	return MON_OK;
+}
+
+static bool
+gather_range(struct gathering *from, const struct mon_live_range *live,
+    struct mon_range *range)
+{
+	uint64_t index = word(from, live->image) - 1;
+
+	if (index >= from->image_count)
+		return false;
+	*range = (struct mon_range){image_number(from, &from->images[index]),
+	    word(from, live->low), word(from, live->high)};
+	return true;
 }
 
 static bool
@@ -300,26 +313,17 @@ gather_header(struct gathering *from)
 		profile->run[i] = word(from, header->run[i]);
 	image_number(from, &from->images[0]);
 	profile->range_count = (size_t)word(from, header->range_count);
-	for (size_t i = 0; i < profile->range_count; i++) {
-		const struct mon_live_range *range = &header->ranges[i];
-		uint64_t image = word(from, range->image) - 1;
-
-		if (image >= from->image_count)
+	for (size_t i = 0; i < profile->range_count; i++)
+		if (!gather_range(
+			from, &header->ranges[i], &profile->ranges[i]))
 			return false;
-		profile->ranges[i] =
-		    (struct mon_range){image_number(from, &from->images[image]),
-			word(from, range->low), word(from, range->high)};
-	}
 	profile->classic = (struct mon_classic){
 	    .word_size = (uint32_t)word(from, header->word_size),
 	    .big_endian =
 		from->swapped != (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__),
-	    .range = profile->ranges[0],
 	    .slots = word(from, header->slots),
 	    .buckets = word(from, header->buckets)};
-	if ((profile->run[MON_FLAGS] & MON_RESTRICTED) == 0)
-		profile->range_count = 0;
-	return true;
+	return gather_range(from, &header->classic, &profile->classic.range);
 }
 
 static bool
@@ -367,9 +371,6 @@ mon_gather(const struct mon_bytes *parts, size_t part_count,
 	if (!visit_chunks(&from, list_chunk) || !gather_header(&from) ||
 	    !visit_chunks(&from, gather_arcs) || !gather_contexts(&from))
 		return MON_DAMAGED;
-	for (size_t i = 0; i < profile->context_count; i++)
-		if (profile->contexts[i].thread >= profile->thread_count)
-			return MON_DAMAGED;
 	return mon_settle(profile, word(&from, header->clock_ticks),
 		   word(&from, header->clock_ns), memory) ?
 	    MON_OK :

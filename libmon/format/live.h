@@ -36,14 +36,15 @@ struct mon_live_header {
 	uint64_t version;
 	uint64_t used; /* bytes of the file that hold this header and chunks */
 	uint64_t word_size;
-	uint64_t slots,
-	    buckets; /* of the classic part, which covers ranges[0] */
+	uint64_t slots, buckets; /* of the classic part */
 	uint64_t range_count;
 	uint64_t run[MON_LIVE_FACTS];
 
 	/* A timed run counts in ticks, clock_ticks of which take clock_ns. */
 	uint64_t clock_ticks, clock_ns;
-	uint64_t spare[22];
+
+	struct mon_live_range classic;
+	uint64_t spare[19];
 
 	struct mon_live_range ranges[MON_LIVE_RANGES];
 };

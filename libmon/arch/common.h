@@ -1,0 +1,30 @@
+/*
+ * What the runtime needs of a CPU.  arch/CPU/ holds the hooks (see hook.h) and:
+ *
+ * arch.h
+ *	mon_arch_prepare()	called once, before any hook can do anything
+ *	mon_arch_ticks()	a fast clock that runs at a constant rate
+ *	mon_arch_add(), mon_arch_exchange()	atomic with respect to signals
+ *	mon_arch_code_address()	a return address without its signature
+ *	MON_ARCH_PUSHED_ARGUMENTS	bytes that a call to a timed hook pushes
+ *
+ * machine.h, for Unix systems
+ *	mon_machine_registers()	from a signal's context
+ *	MON_MACHINE_SP, MON_MACHINE_FP	their DWARF numbers
+ *	MON_MACHINE_CFA_BIAS	a frame's CFA less its caller's stack pointer
+ *	MON_MACHINE_RED_ZONE	bytes below the stack pointer that stay intact
+ *	MON_MACHINE_ENTRY_RULES	unwind a function at its first instruction
+ *	MON_MACHINE_FRAME_RULES	unwind one that keeps a frame pointer
+ */
+#ifndef MON_ARCH_COMMON_H
+#define MON_ARCH_COMMON_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct mon_registers {
+	uintptr_t pc, sp, fp;
+	uintptr_t link; /* the return address register, or 0 */
+};
+
+#endif

@@ -1,0 +1,7 @@
+/* Linked first; see sample.h. */
+#include "sample.h"
+
+void
+mon_code_begins(void)
+{
+}

@@ -1,0 +1,1 @@
+include libmon/os/unix/rules.mk
