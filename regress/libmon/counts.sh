@@ -1,0 +1,111 @@
+# shellcheck shell=sh source=regress/libmon/helpers.sh
+# Calls are counted exactly, however many and wherever they come from.
+. "$HERE/helpers.sh"
+
+test_direct_recursion() {
+	build counts.c -p -I"$TOP/libmon"
+	run_quietly ./prog recursion
+	report
+	called fibonacci 150049
+}
+
+test_more_than_32_bits_of_calls() {
+	for mode in -p --timed; do
+		build counts.c $mode -I"$TOP/libmon"
+		run_quietly ./prog billions
+		report
+		called leaf 4294968296
+		historical mon.out
+		case $(classic word) in
+		4) between "$(classic leaf)" 2147483647 4294967295 saturated ;;
+		*) equal "$(classic leaf)" 4294968296 'classic count' ;;
+		esac
+	done
+}
+
+test_700_seconds_at_one_address() {
+	build counts.c -p -I"$TOP/libmon"
+	run_quietly ./prog minutes
+	report --sum=mon.out prog mon.out.live
+	report prog mon.out
+	took burn 700.1 700.3
+	historical mon.out
+	between "$(classic burn 3)" 65535 65560 'saturated ticks'
+}
+
+test_thousand_adjacent_call_sites() {
+	awk 'BEGIN {
+		print "void leaf(void) {}\nint main(void) {"
+		print "for (int i = 0; i < 3; i++) {"
+		for (i = 0; i < 1000; i++)
+			print "leaf();"
+		print "}}"
+	}' >sites.c
+	moncc -p -o prog sites.c
+	run_quietly ./prog
+	report
+	called leaf 3000
+}
+
+test_ten_thousand_small_functions() {
+	awk 'BEGIN {
+		for (i = 0; i < 10000; i++)
+			print "void f" i "(void) {}"
+		print "int main(void) { for (int i = 0; i < 3; i++) {"
+		for (i = 0; i < 10000; i++)
+			print "f" i "();"
+		print "}}"
+	}' >functions.c
+	moncc -p -o prog functions.c
+	run_quietly ./prog
+	report
+	equal "$(grep '"name":"f[0-9]*"' rows | grep -c '"calls":3[,}]')" 10000
+	historical mon.out
+	equal "$(grep -c '^f[0-9]* 3 ' classic)" 10000 'functions with a slot'
+}
+
+test_clone_is_counted_under_its_own_name() {
+	build clones.c -p -O2
+	clone=$(nm prog | sed -n 's/.* t \(scale\..*\)/\1/p')
+	[ -n "$clone" ] || skip "$CC made no clone"
+	run_quietly ./prog
+	report
+	called "$clone" 190000
+	called once 1
+}
+
+test_profiled_malloc_and_early_constructor() {
+	plain_cc -fno-builtin -pthread -o plain "$HERE/allocator.c"
+	run_quietly ./plain
+	unprofiled=$(cat out)
+	for mode in -p --timed; do
+		build allocator.c $mode -fno-builtin
+		run_quietly ./prog
+		equal "$(cat out)" "$unprofiled" "mallocs with $mode"
+		report
+		called earliest 1
+		called allocate 2
+		called malloc "${unprofiled#* }"
+	done
+}
+
+test_another_build_is_refused() {
+	for id in sha1 none; do
+		build link.c -p -Wl,--build-id=$id
+		run_quietly ./prog
+		build link.c -p -O1 -Wl,--build-id=$id
+		refuses 'mon\.out' prof prog
+	done
+}
+
+test_file_cut_anywhere_is_refused() {
+	build link.c -p
+	run_quietly ./prog
+	historical mon.out
+	slots_end=$(((3 + 2 * $(classic nslots)) * $(classic word)))
+	for size in $((3 * $(classic word))) $slots_end \
+	    $((slots_end + 2 * $(classic buckets) - 2)); do
+		dd if=mon.out of=short bs="$size" count=1 2>/dev/null
+		refuses short prof prog short
+	done
+}

@@ -1,0 +1,106 @@
+/*
+ * What the test programs share; include it first.  Nothing here has a hook, so
+ * a profile shows only the functions of the program itself.
+ */
+#ifndef SCENARIO_H
+#define SCENARIO_H
+
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE
+#endif
+
+#include <errno.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#define UNHOOKED __attribute__((no_instrument_function))
+#define HELPER static inline __attribute__((always_inline)) UNHOOKED
+#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#define CHECK(truth) check(truth, #truth, __LINE__)
+#define REPEAT(times) for (long left = (times); left > 0; left--)
+
+HELPER void
+check(bool truth, const char *text, int line)
+{
+	if (!truth) {
+		fprintf(
+		    stderr, "line %d: not %s (errno %d)\n", line, text, errno);
+		_exit(99);
+	}
+}
+
+HELPER void
+skip(const char *reason)
+{
+	puts(reason);
+	exit(77);
+}
+
+HELPER long
+number(const char *text)
+{
+	return strtol(text, NULL, 10);
+}
+
+HELPER double
+seconds(clockid_t clock)
+{
+	struct timespec now;
+
+	CHECK(clock_gettime(clock, &now) == 0);
+	return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+/* Uses CPU time in the calling function, however busy the machine is. */
+HELPER void
+spin(long ms)
+{
+	const double end = seconds(CLOCK_THREAD_CPUTIME_ID) + (double)ms / 1e3;
+
+	while (seconds(CLOCK_THREAD_CPUTIME_ID) < end)
+		for (volatile int i = 0; i < 50000; i++)
+			continue;
+}
+
+HELPER void
+nap(long ms)
+{
+	const struct timespec length = {ms / 1000, ms % 1000 * 1000000};
+
+	CHECK(nanosleep(&length, NULL) == 0);
+}
+
+struct scenario {
+	const char *name;
+	void (*play)(void);
+};
+
+/* clang-format off */
+#define SCENARIO(function) {#function, function}
+/* clang-format on */
+
+/* What follows the scenario's name on the command line. */
+static __attribute__((unused)) char **arguments;
+
+/* Defines a main that plays the scenario named by its first argument. */
+#define MAIN(...)                                                   \
+	UNHOOKED int main(int argc, char **argv)                    \
+	{                                                           \
+		static const struct scenario all[] = {__VA_ARGS__}; \
+		size_t i = 0;                                       \
+                                                                    \
+		CHECK(argc > 1);                                    \
+		while (strcmp(all[i].name, argv[1]) != 0) {         \
+			i++;                                        \
+			CHECK(i < COUNT(all));                      \
+		}                                                   \
+		arguments = argv + 2;                               \
+		all[i].play();                                      \
+		return 0;                                           \
+	}
+
+#endif
