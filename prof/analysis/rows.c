@@ -1,0 +1,270 @@
+/* Chooses the rows of the flat report and puts them in order. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/glob.h"
+#include "base/table.h"
+#include "dialect.h"
+#include "format/support.h"
+#include "report.h"
+
+bool
+is_selected(const struct function *function, const struct options *options)
+{
+	for (size_t i = 0; i < options->only.count; i++)
+		if (glob_matches(options->only.items[i], function->name))
+			return true;
+	return options->only.count == 0;
+}
+
+static bool
+overlaps(const struct function *function, const struct mon_range *range)
+{
+	return function->image == range->image &&
+	    function->address < range->high && range->low < function->end;
+}
+
+static bool
+is_covered(const struct report *report, const struct function *function,
+    const struct options *options)
+{
+	const struct mon_profile *mon = &report->profile.mon;
+
+	if (report->profile.origin == FROM_CLASSIC)
+		return !options->dialect->keeps_to_range ||
+		    overlaps(function, &mon->classic.range);
+	for (size_t i = 0; i < mon->range_count; i++)
+		if (overlaps(function, &mon->ranges[i]))
+			return true;
+	return !has_flag(report, MON_RESTRICTED);
+}
+
+/* Unused functions are of interest where calls would have been counted. */
+static bool *
+find_profiled_images(const struct report *report)
+{
+	const struct mon_profile *mon = &report->profile.mon;
+	bool *profiled = allocate(mon->image_count + 1, sizeof(*profiled));
+
+	profiled[PROGRAM_IMAGE] = true;
+	for (size_t i = 0; i < mon->range_count; i++)
+		profiled[mon->ranges[i].image] = true;
+	for (size_t i = 0; i < report->function_count; i++)
+		if (report->functions[i].calls > 0)
+			profiled[report->functions[i].image] = true;
+	return profiled;
+}
+
+static bool
+has_row(const struct report *report, uint32_t index, const bool *profiled,
+    const struct options *options)
+{
+	const struct function *function = &report->functions[index];
+
+	if (function->self_ns > 0 ||
+	    (function->calls > 0 && report->profile.origin != FROM_CLASSIC))
+		return true;
+	if (function->calls == 0 &&
+	    (!options->show_unused || function->owner != index ||
+		function->end == 0 || !profiled[function->image]))
+		return false;
+	return is_covered(report, function, options);
+}
+
+struct named_row {
+	const char *name;
+	struct row row;
+};
+
+static int
+compare_names(const void *one, const void *other)
+{
+	const struct named_row *a = one, *b = other;
+	int order = strcmp(a->name, b->name);
+
+	if (order != 0)
+		return order;
+	return a->row.function < b->row.function ? -1 : 1;
+}
+
+static void
+sort_by_name(const struct report *report, struct sheet *sheet)
+{
+	struct named_row *rows = allocate(sheet->count, sizeof(*rows));
+
+	for (size_t i = 0; i < sheet->count; i++)
+		rows[i] = (struct named_row){
+		    report->functions[sheet->rows[i].function].name,
+		    sheet->rows[i]};
+	qsort(rows, sheet->count, sizeof(*rows), compare_names);
+	for (size_t i = 0; i < sheet->count; i++)
+		sheet->rows[i] = rows[i].row;
+	free(rows);
+}
+
+/* Functions are numbered in order of image and address. */
+static uint64_t
+key_of(const struct row *row, enum order order)
+{
+	if (order == BY_ADDRESS)
+		return row->function;
+	return UINT64_MAX - (order == BY_TIME ? row->self_ns : row->calls);
+}
+
+/* Stable, so an earlier sort breaks the ties. */
+static void
+sort_by_number(struct sheet *sheet, enum order order)
+{
+	const size_t count = sheet->count;
+	struct mon_pair *pairs = allocate(count, 2 * sizeof(*pairs));
+	struct row *rows = allocate(count, sizeof(*rows));
+
+	for (size_t i = 0; i < count; i++)
+		pairs[i] = (struct mon_pair){key_of(&sheet->rows[i], order), i};
+	mon_sort(pairs, pairs + count, count);
+	for (size_t i = 0; i < count; i++)
+		rows[i] = sheet->rows[pairs[i].value];
+	memcpy(sheet->rows, rows, count * sizeof(*rows));
+	free(rows);
+	free(pairs);
+}
+
+/* The rows come in order of address. */
+static void
+finish_sheet(const struct report *report, struct sheet *sheet,
+    const struct options *options)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < sheet->count; i++) {
+		const struct row *row = &sheet->rows[i];
+
+		sheet->ns = mon_saturating_add(sheet->ns, row->self_ns);
+		if (is_selected(&report->functions[row->function], options))
+			sheet->rows[kept++] = *row;
+		else
+			sheet->omitted_ns =
+			    mon_saturating_add(sheet->omitted_ns, row->self_ns);
+	}
+	sheet->count = kept;
+	if (options->order == BY_ADDRESS)
+		return;
+	if (options->order == BY_NAME || options->dialect->ties_by_name)
+		sort_by_name(report, sheet);
+	else if (options->order == BY_TIME && !is_historical(options->dialect))
+		sort_by_number(sheet, BY_CALLS);
+	if (options->order != BY_NAME)
+		sort_by_number(sheet, BY_TIME);
+	if (options->order == BY_CALLS)
+		sort_by_number(sheet, BY_CALLS);
+}
+
+static void
+list_whole(struct report *report, const struct options *options)
+{
+	bool *profiled = find_profiled_images(report);
+	struct sheet *sheet = &report->whole;
+
+	sheet->rows = arena_allocate(
+	    &report->memory, report->function_count, sizeof(*sheet->rows));
+	for (uint32_t i = 0; i < report->function_count; i++) {
+		const struct function *function = &report->functions[i];
+
+		if (has_row(report, i, profiled, options))
+			sheet->rows[sheet->count++] =
+			    (struct row){i, function->calls, function->self_ns,
+				function->samples};
+	}
+	free(profiled);
+	finish_sheet(report, sheet, options);
+}
+
+/* A row for each thread and function, whose numbers together are its key. */
+struct tally {
+	struct table keys;
+	struct row *rows;
+};
+
+static void
+add_to_tally(struct tally *tally, uint32_t thread, struct row cost)
+{
+	const uint64_t key = (uint64_t)thread << 32 | cost.function;
+	struct row *row;
+	uint32_t number;
+
+	if (cost.calls == 0 && cost.self_ns == 0)
+		return;
+	if (table_add(&tally->keys, &key, &number)) {
+		tally->rows = make_room(tally->rows, number, sizeof(cost));
+		tally->rows[number] = cost;
+		return;
+	}
+	row = &tally->rows[number];
+	row->calls = mon_saturating_add(row->calls, cost.calls);
+	row->self_ns = mon_saturating_add(row->self_ns, cost.self_ns);
+	row->samples = mon_saturating_add(row->samples, cost.samples);
+}
+
+static void
+tally_threads(const struct report *report, struct tally *tally)
+{
+	const struct mon_profile *mon = &report->profile.mon;
+
+	for (size_t i = 0; i < mon->arc_count; i++)
+		if (report->arc_callees[i] != NO_FUNCTION)
+			add_to_tally(tally, mon->arcs[i].thread,
+			    (struct row){.function = report->arc_callees[i],
+				.calls = mon->arcs[i].calls});
+	for (size_t i = 0; i < mon->context_count; i++) {
+		const struct mon_context *context = &mon->contexts[i];
+
+		if (report->context_functions[i] != NO_FUNCTION &&
+		    is_inside(report, context))
+			add_to_tally(tally, context->thread,
+			    (struct row){report->context_functions[i],
+				calls_in(report, context), context->self_ns,
+				samples_in(report, context)});
+	}
+}
+
+static void
+list_threads(struct report *report, const struct options *options)
+{
+	const struct mon_profile *mon = &report->profile.mon;
+	struct tally tally = {.keys.width = 1};
+	struct mon_pair *pairs;
+	struct row *rows;
+	size_t count;
+
+	tally_threads(report, &tally);
+	count = tally.keys.count;
+	pairs = allocate(count, 2 * sizeof(*pairs));
+	for (size_t i = 0; i < count; i++)
+		pairs[i] = (struct mon_pair){tally.keys.keys[i], i};
+	mon_sort(pairs, pairs + count, count);
+	rows = arena_allocate(&report->memory, count, sizeof(*rows));
+	report->threads = arena_allocate(
+	    &report->memory, mon->thread_count, sizeof(*report->threads));
+	for (size_t i = 0; i < count;) {
+		const uint64_t thread = pairs[i].key >> 32;
+		struct sheet *sheet = &report->threads[report->thread_count++];
+
+		sheet->thread = &mon->threads[thread];
+		sheet->rows = rows + i;
+		for (; i < count && pairs[i].key >> 32 == thread; i++)
+			sheet->rows[sheet->count++] =
+			    tally.rows[pairs[i].value];
+		finish_sheet(report, sheet, options);
+	}
+	free(pairs);
+	free(tally.rows);
+	table_free(&tally.keys);
+}
+
+void
+list_rows(struct report *report, const struct options *options)
+{
+	list_whole(report, options);
+	if (options->threads)
+		list_threads(report, options);
+}

@@ -1,0 +1,109 @@
+#include "base/file.h"
+
+#include <sys/stat.h>
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "system/system.h"
+
+#define PIPE_LIMIT (256 * MEBIBYTE)
+#define FIRST_READ ((size_t)1 << 16)
+
+static bool
+refuse_size(const char *name, size_t limit)
+{
+	return refuse(
+	    "%s: larger than prof's limit of %zu MiB", name, limit / MEBIBYTE);
+}
+
+/* One byte more than is expected is asked for, in order to meet the end. */
+static bool
+read_to_end(FILE *stream, const char *name, size_t expected, size_t limit,
+    struct mon_bytes *contents)
+{
+	struct mon_bytes read = {0};
+
+	for (;; expected = 2 * expected + FIRST_READ) {
+		if (expected > limit)
+			expected = limit;
+		read.data = resize(read.data, expected + 1, 1);
+		read.size += fread(
+		    read.data + read.size, 1, expected + 1 - read.size, stream);
+		if (read.size <= expected || read.size > limit)
+			break;
+	}
+	if (!ferror(stream) && read.size <= limit) {
+		read.data[read.size] = '\0';
+		*contents = read;
+		return true;
+	}
+	if (ferror(stream))
+		set_refusal("%s: %s", name, strerror(errno));
+	else
+		refuse_size(name, limit);
+	free(read.data);
+	return false;
+}
+
+bool
+read_stream(
+    FILE *stream, const char *name, size_t limit, struct mon_bytes *contents)
+{
+	return read_to_end(stream, name, FIRST_READ,
+	    limit < PIPE_LIMIT ? limit : PIPE_LIMIT, contents);
+}
+
+bool
+read_file(const char *path, size_t limit, struct mon_bytes *contents)
+{
+	struct stat status;
+	FILE *stream;
+	bool read;
+
+	if (stat(path, &status) != 0 || (stream = fopen(path, "rb")) == NULL)
+		return refuse("%s: %s", path, strerror(errno));
+	if (!S_ISREG(status.st_mode))
+		read = read_stream(stream, path, limit, contents);
+	else if ((uint64_t)status.st_size > limit)
+		read = refuse_size(path, limit);
+	else
+		read = read_to_end(
+		    stream, path, (size_t)status.st_size, limit, contents);
+	fclose(stream);
+	return read;
+}
+
+bool
+file_exists(const char *path)
+{
+	struct stat status;
+
+	return stat(path, &status) == 0 || errno != ENOENT;
+}
+
+bool
+is_regular_file(const char *path)
+{
+	struct stat status;
+
+	return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+const char *
+base_name(const char *path)
+{
+	const char *name = path + strlen(path);
+
+	while (name > path && strchr(directory_separators, name[-1]) == NULL)
+		name--;
+	return name;
+}
+
+char *
+path_beside(struct arena *arena, const char *path, const char *name)
+{
+	return arena_printf(
+	    arena, "%.*s%s", (int)(base_name(path) - path), path, name);
+}

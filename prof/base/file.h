@@ -1,0 +1,27 @@
+#ifndef PROF_BASE_FILE_H
+#define PROF_BASE_FILE_H
+
+#include "base/memory.h"
+
+#define MEBIBYTE ((size_t)1 << 20)
+
+/*
+ * Reads a whole file of at most limit bytes, or refuses.  The data is for
+ * free(), and a NUL follows it.  A pipe may give no more than 256 MiB.
+ */
+bool read_file(const char *path, size_t limit, struct mon_bytes *contents);
+
+/* The same for the rest of a stream. */
+bool read_stream(
+    FILE *stream, const char *name, size_t limit, struct mon_bytes *contents);
+
+bool file_exists(const char *path);
+bool is_regular_file(const char *path);
+
+/* The last component of a path. */
+const char *base_name(const char *path);
+
+/* The path of name in the directory that holds path. */
+char *path_beside(struct arena *arena, const char *path, const char *name);
+
+#endif

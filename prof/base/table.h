@@ -1,0 +1,30 @@
+/*
+ * Numbers distinct keys 0, 1, 2 ... in the order in which they are first seen,
+ * so that their values can lie in plain arrays.  A key is a fixed number of
+ * 64-bit words.  Start with: struct table table = {.width = WORDS};
+ */
+#ifndef PROF_BASE_TABLE_H
+#define PROF_BASE_TABLE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct table {
+	size_t width;
+	size_t count;
+	uint64_t *keys;	 /* that of number n begins at keys[n * width] */
+	uint32_t *slots; /* a number + 1, or 0 */
+	size_t slot_count;
+};
+
+/* Gives a key's number, and returns true if the key is new. */
+bool table_add(struct table *table, const uint64_t *key, uint32_t *number);
+
+void table_free(struct table *table);
+
+/* Continues a digest that starts from 0, so that text can be part of a key. */
+uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size);
+uint64_t hash_text(const char *text);
+
+#endif

@@ -1,0 +1,131 @@
+/*
+ * BSD's gmon.out: low, high and the size in bytes of the header and histogram
+ * together; buckets; and to the end, arcs of three words.  4.4BSD made the
+ * header longer, with a version and the tick rate.
+ */
+#include "format/support.h"
+#include "input/unnoted.h"
+
+enum {
+	INT_SIZE = 4,
+	VERSION_44 = 0x00051879,
+	INTS_44 = 6, /* the size, the version, the rate and three spare */
+	ARC_WORDS = 3,
+	MAGIC_SCORE = 100
+};
+
+struct parts {
+	uint64_t low, high;
+	size_t buckets_at, arcs_at, arc_size;
+};
+
+static uint64_t
+header_int(struct mon_bytes file, const struct layout *layout, size_t index)
+{
+	return mon_load(file.data + 2 * layout->word_size + index * INT_SIZE,
+	    INT_SIZE, layout->big_endian);
+}
+
+/* The file holds at least a header of so many ints. */
+static struct parts
+parts_of(struct mon_bytes file, const struct layout *layout, size_t ints)
+{
+	const size_t word = layout->word_size;
+
+	return (struct parts){load_word(layout, file.data),
+	    load_word(layout, file.data + word), 2 * word + ints * INT_SIZE,
+	    (size_t)header_int(file, layout, 0), ARC_WORDS * word};
+}
+
+static struct fit
+judge_parts(struct mon_bytes file, struct parts parts)
+{
+	if (parts.low > parts.high || parts.arcs_at < parts.buckets_at ||
+	    parts.arcs_at % MON_BUCKET_SIZE != 0)
+		return (struct fit){FITS_BUT_DAMAGED, 0};
+	if (parts.arcs_at > file.size ||
+	    (file.size - parts.arcs_at) % parts.arc_size != 0)
+		return (struct fit){FITS_BUT_CUT, 0};
+	return (struct fit){FITS,
+	    score_range(parts.low, parts.high,
+		(parts.arcs_at - parts.buckets_at) / MON_BUCKET_SIZE)};
+}
+
+static void
+read_parts(struct mon_bytes file, struct parts parts, struct profile *profile)
+{
+	const struct layout *layout = profile->layout;
+	const size_t word = layout->word_size;
+
+	profile->histograms =
+	    arena_allocate(&profile->memory, 1, sizeof(*profile->histograms));
+	add_buckets(layout, file.data + parts.buckets_at,
+	    append_histogram(profile, parts.low, parts.high,
+		(parts.arcs_at - parts.buckets_at) / MON_BUCKET_SIZE));
+	profile->mon.arcs = arena_allocate(&profile->memory,
+	    (file.size - parts.arcs_at) / parts.arc_size,
+	    sizeof(*profile->mon.arcs));
+	for (size_t at = parts.arcs_at; at < file.size; at += parts.arc_size)
+		append_arc(profile, load_word(layout, file.data + at),
+		    load_word(layout, file.data + at + word),
+		    load_word(layout, file.data + at + 2 * word));
+}
+
+struct fit
+judge_bsd_gmon(struct mon_bytes file, const struct layout *layout)
+{
+	const size_t word = layout->word_size;
+	struct fit fit = {FITS_BUT_CUT, 0};
+
+	if (word < INT_SIZE || file.size < 2 * (word + INT_SIZE) ||
+	    header_int(file, layout, 1) != VERSION_44)
+		return (struct fit){NO_FIT, 0};
+	if (file.size >= 2 * word + (size_t)INTS_44 * INT_SIZE)
+		fit = judge_parts(file, parts_of(file, layout, INTS_44));
+	if (fit.verdict == FITS)
+		fit.score += MAGIC_SCORE;
+	return fit;
+}
+
+void
+read_bsd_gmon(struct mon_bytes file, struct profile *profile)
+{
+	const uint64_t hz = header_int(file, profile->layout, 2);
+
+	if (hz > 0)
+		profile->hz = (double)hz;
+	read_parts(file, parts_of(file, profile->layout, INTS_44), profile);
+}
+
+/* Its header is that of mon.out, so only the arcs can vouch for it. */
+struct fit
+judge_old_gmon(struct mon_bytes file, const struct layout *layout)
+{
+	const size_t word = layout->word_size;
+	const struct fit no_fit = {NO_FIT, 0};
+	struct parts parts;
+	struct fit fit;
+
+	if (word != INT_SIZE || file.size < MON_HEADER_WORDS * word)
+		return no_fit;
+	parts = parts_of(file, layout, 1);
+	fit = judge_parts(file, parts);
+	if (fit.verdict != FITS)
+		return no_fit;
+	for (size_t at = parts.arcs_at; at < file.size; at += parts.arc_size) {
+		const uint64_t callee =
+		    load_word(layout, file.data + at + word);
+
+		if (callee <= parts.low || callee > parts.high ||
+		    load_word(layout, file.data + at + 2 * word) == 0)
+			return no_fit;
+	}
+	fit.score += parts.arcs_at < file.size ? 10 : 3;
+	return fit;
+}
+
+void
+read_old_gmon(struct mon_bytes file, struct profile *profile)
+{
+	read_parts(file, parts_of(file, profile->layout, 1), profile);
+}

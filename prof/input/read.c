@@ -1,0 +1,90 @@
+/* Tells the kinds of profile apart, and reads those that libmon writes. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "format/support.h"
+#include "input/input.h"
+
+static bool
+refuse_status(const char *path, enum mon_status status)
+{
+	switch (status) {
+	case MON_CUT:
+		return refuse("%s: the profile is cut short; copy it again, or "
+			      "run the program again",
+		    path);
+	case MON_TOO_NEW:
+		return refuse(
+		    "%s: written by a later libmon; read it with that "
+		    "version's prof",
+		    path);
+	case MON_NO_MEMORY:
+		return refuse("%s: too large for this machine", path);
+	default:
+		return refuse(
+		    "%s: the profile is damaged; copy it again, or run "
+		    "the program again",
+		    path);
+	}
+}
+
+/* mon_decode has checked that the slots are all there. */
+static void
+count_slots(struct mon_bytes file, struct profile *profile)
+{
+	const struct layout *layout = profile->layout;
+	const uint8_t *slot = file.data + MON_HEADER_WORDS * layout->word_size;
+
+	profile->slots = load_word(layout, slot - layout->word_size);
+	for (; profile->slots_used < profile->slots &&
+	     load_count(layout, slot + layout->word_size) != 0;
+	     slot += slot_size(layout))
+		profile->slots_used++;
+}
+
+bool
+parse_profile(const char *path, struct mon_bytes file,
+    const struct hints *hints, struct profile *profile)
+{
+	struct mon_profile *mon = &profile->mon;
+	struct mon_allocator *memory;
+	enum mon_status status;
+	bool is_live;
+
+	*profile = (struct profile){.path = path, .origin = FROM_NOTES};
+	if (file.size == 0)
+		return refuse(
+		    "%s: the file is empty; run the program again", path);
+	memory = arena_allocator(&profile->memory);
+	status = mon_gather(&file, 1, memory, mon);
+	is_live = status != MON_ABSENT;
+	if (!is_live)
+		status = mon_decode(file, memory, mon);
+	if (status == MON_ABSENT)
+		return parse_unnoted(file, hints, profile);
+	if (status != MON_OK)
+		return refuse_status(path, status);
+	profile->layout =
+	    layout_of(mon->classic.word_size, mon->classic.big_endian);
+	if (is_live)
+		profile->slots = mon->classic.slots;
+	else
+		count_slots(file, profile);
+	return true;
+}
+
+bool
+read_input(const char *path, const struct hints *hints, struct input *input)
+{
+	memset(input, 0, sizeof(*input));
+	return read_file(path, PROFILE_LIMIT, &input->file) &&
+	    parse_profile(path, input->file, hints, &input->profile);
+}
+
+void
+free_input(struct input *input)
+{
+	arena_free(&input->profile.memory);
+	free(input->file.data);
+	input->file = (struct mon_bytes){0};
+}

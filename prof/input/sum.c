@@ -1,0 +1,315 @@
+/* Adds profiles up as they are read, so that only the total stays in memory. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "format/support.h"
+#include "input/input.h"
+
+/* The sum's numbers for a part's images and threads. */
+struct renumbering {
+	uint32_t *images, *threads;
+};
+
+bool
+is_same_build(const struct mon_image *one, const struct mon_image *other)
+{
+	return one->id_size == other->id_size &&
+	    memcmp(one->id, other->id, one->id_size) == 0 &&
+	    (one->id_size > 0 || strcmp(one->path, other->path) == 0);
+}
+
+static bool
+same_histograms(const struct profile *one, const struct profile *other)
+{
+	if (one->histogram_count != other->histogram_count)
+		return false;
+	for (size_t i = 0; i < one->histogram_count; i++) {
+		const struct histogram *a = &one->histograms[i];
+		const struct histogram *b = &other->histograms[i];
+
+		if (a->low != b->low || a->high != b->high ||
+		    a->count != b->count)
+			return false;
+	}
+	return one->hz == other->hz;
+}
+
+static bool
+same_ranges(const struct mon_profile *total, const struct mon_profile *part,
+    const uint32_t *images)
+{
+	if (((total->run[MON_FLAGS] ^ part->run[MON_FLAGS]) & MON_RESTRICTED) !=
+		0 ||
+	    total->range_count != part->range_count)
+		return false;
+	for (size_t i = 0; i < part->range_count; i++) {
+		const struct mon_range *a = &total->ranges[i];
+		const struct mon_range *b = &part->ranges[i];
+
+		if (a->image != images[b->image] || a->low != b->low ||
+		    a->high != b->high)
+			return false;
+	}
+	return true;
+}
+
+/* NULL if there is none. */
+static const char *
+obstacle(const struct profile *total, const struct profile *part,
+    const uint32_t *images)
+{
+	if (total->origin != part->origin)
+		return "they are different kinds of profile";
+	if (total->layout != part->layout ||
+	    !is_same_build(total->mon.images, part->mon.images))
+		return "they come from different programs or builds";
+	if (((total->mon.run[MON_FLAGS] ^ part->mon.run[MON_FLAGS]) &
+		MON_TIMED) != 0)
+		return "one is timed and the other sampled";
+	if (!same_ranges(&total->mon, &part->mon, images))
+		return "they cover different ranges";
+	if (!same_histograms(total, part))
+		return "their histograms differ in range, size or rate";
+	return NULL;
+}
+
+static void
+add_images(struct sum *sum, const struct mon_profile *part, uint32_t *numbers)
+{
+	struct mon_profile *total = &sum->profile.mon;
+
+	for (size_t i = 0; i < part->image_count; i++) {
+		const struct mon_image *image = &part->images[i];
+		uint64_t key = 0; /* the program, under whatever name it ran */
+		uint32_t index;
+
+		if (i > 0)
+			key = hash_bytes(
+			    hash_text(image->path), image->id, image->id_size);
+		if (table_add(&sum->images, &key, &index)) {
+			total->images = make_room(total->images,
+			    total->image_count++, sizeof(*image));
+			total->images[index] = *image;
+			total->images[index].path = arena_printf(
+			    &sum->profile.memory, "%s", image->path);
+		}
+		numbers[i + 1] = index + 1;
+	}
+}
+
+/*
+ * The nth thread of a name in each run shares a row: were every thread kept
+ * apart, the sum would be as large as its inputs.
+ */
+static void
+add_threads(struct sum *sum, const struct mon_profile *part, uint32_t *numbers)
+{
+	struct mon_profile *total = &sum->profile.mon;
+	uint64_t *seen = allocate(part->thread_count, sizeof(*seen));
+	struct table names = {.width = 1};
+
+	for (size_t i = 0; i < part->thread_count; i++) {
+		const struct mon_thread *thread = &part->threads[i];
+		uint64_t key[2] = {hash_text(thread->name)};
+		struct mon_thread *row;
+		uint32_t name;
+
+		table_add(&names, key, &name);
+		key[1] = seen[name]++;
+		if (table_add(&sum->threads, key, &numbers[i])) {
+			total->threads = make_room(total->threads,
+			    total->thread_count++, sizeof(*thread));
+			total->threads[numbers[i]] =
+			    (struct mon_thread){thread->id, 0,
+				arena_printf(
+				    &sum->profile.memory, "%s", thread->name)};
+		}
+		row = &total->threads[numbers[i]];
+		row->merged = mon_saturating_add(row->merged, thread->merged);
+		if (row->id != thread->id)
+			row->id = 0;
+	}
+	table_free(&names);
+	free(seen);
+}
+
+static uint64_t
+pack(uint32_t high, uint32_t low)
+{
+	return (uint64_t)high << 32 | low;
+}
+
+static void
+add_arc(struct sum *sum, struct mon_arc arc, struct renumbering numbers)
+{
+	struct mon_profile *total = &sum->profile.mon;
+	uint32_t index;
+
+	arc.thread = numbers.threads[arc.thread];
+	arc.site.image = numbers.images[arc.site.image];
+	arc.callee.image = numbers.images[arc.callee.image];
+	if (table_add(&sum->arcs,
+		(uint64_t[]){arc.callee.address, arc.site.address,
+		    pack(arc.callee.image, arc.site.image), arc.thread},
+		&index)) {
+		total->arcs =
+		    make_room(total->arcs, total->arc_count++, sizeof(arc));
+		total->arcs[index] = arc;
+	} else {
+		total->arcs[index].calls =
+		    mon_saturating_add(total->arcs[index].calls, arc.calls);
+	}
+}
+
+/* The context's parent is already one of the sum's.  Returns index + 1. */
+static uint32_t
+add_context(
+    struct sum *sum, struct mon_context context, struct renumbering numbers)
+{
+	struct mon_profile *total = &sum->profile.mon;
+	uint32_t index;
+
+	context.thread = numbers.threads[context.thread];
+	context.place.image = numbers.images[context.place.image];
+	context.site.image = numbers.images[context.site.image];
+	if (table_add(&sum->contexts,
+		(uint64_t[]){context.place.address, context.site.address,
+		    pack(context.place.image, context.site.image),
+		    pack(context.parent, context.thread),
+		    pack(context.kind, context.elided)},
+		&index)) {
+		total->contexts = make_room(
+		    total->contexts, total->context_count++, sizeof(context));
+		total->contexts[index] = context;
+	} else {
+		struct mon_context *known = &total->contexts[index];
+
+		known->count = mon_saturating_add(known->count, context.count);
+		known->self_ns =
+		    mon_saturating_add(known->self_ns, context.self_ns);
+	}
+	return index + 1;
+}
+
+static void
+add_counts(
+    struct sum *sum, const struct profile *part, struct renumbering numbers)
+{
+	const struct mon_profile *mon = &part->mon;
+	uint32_t *parents = allocate(mon->context_count + 1, sizeof(*parents));
+
+	for (size_t i = 0; i < mon->arc_count; i++)
+		add_arc(sum, mon->arcs[i], numbers);
+	for (size_t i = 0; i < mon->context_count; i++) {
+		struct mon_context context = mon->contexts[i];
+
+		context.parent = parents[context.parent];
+		parents[i + 1] = add_context(sum, context, numbers);
+	}
+	free(parents);
+	for (size_t i = 0; i < part->histogram_count; i++)
+		for (size_t j = 0; j < part->histograms[i].count; j++)
+			sum->profile.histograms[i].ticks[j] +=
+			    part->histograms[i].ticks[j];
+}
+
+static void
+add_facts(uint64_t *total, const uint64_t *part)
+{
+	const uint64_t complete =
+	    total[MON_FLAGS] & part[MON_FLAGS] & MON_COMPLETE;
+
+	total[MON_FLAGS] |= part[MON_FLAGS];
+	total[MON_FLAGS] &= ~(uint64_t)MON_COMPLETE | complete;
+	total[MON_PID] = total[MON_PARENT_PID] = 0;
+	if (part[MON_STARTED] < total[MON_STARTED])
+		total[MON_STARTED] = part[MON_STARTED];
+	if (part[MON_ASKED_HZ] > total[MON_ASKED_HZ])
+		total[MON_ASKED_HZ] = part[MON_ASKED_HZ];
+	for (size_t fact = MON_CPU_NS; fact < MON_FACTS; fact++)
+		total[fact] = mon_saturating_add(total[fact], part[fact]);
+}
+
+/* The first part gives the sum its shape. */
+static void
+take_shape(
+    struct profile *total, const struct profile *part, const uint32_t *images)
+{
+	struct mon_profile *mon = &total->mon;
+
+	total->origin = part->origin;
+	total->path = arena_printf(&total->memory, "%s", part->path);
+	total->layout = part->layout;
+	total->hz = part->hz;
+	memcpy(mon->run, part->mon.run, sizeof(mon->run));
+	mon->classic = part->mon.classic;
+	mon->classic.range.image = images[mon->classic.range.image];
+	mon->range_count = part->mon.range_count;
+	mon->ranges = arena_allocate(
+	    &total->memory, mon->range_count, sizeof(*mon->ranges));
+	for (size_t i = 0; i < mon->range_count; i++) {
+		mon->ranges[i] = part->mon.ranges[i];
+		mon->ranges[i].image = images[mon->ranges[i].image];
+	}
+	total->histogram_count = part->histogram_count;
+	total->histograms = arena_allocate(
+	    &total->memory, part->histogram_count, sizeof(*total->histograms));
+	for (size_t i = 0; i < part->histogram_count; i++) {
+		total->histograms[i] = part->histograms[i];
+		total->histograms[i].ticks = arena_allocate(&total->memory,
+		    part->histograms[i].count, sizeof(uint64_t));
+	}
+}
+
+bool
+add_to_sum(struct sum *sum, const struct profile *part)
+{
+	struct profile *total = &sum->profile;
+	struct renumbering numbers = {
+	    allocate(part->mon.image_count + 1, sizeof(uint32_t)),
+	    allocate(part->mon.thread_count, sizeof(uint32_t))};
+	const char *why_not = NULL;
+
+	sum->images.width = 1;
+	sum->threads.width = 2;
+	sum->arcs.width = 4;
+	sum->contexts.width = 5;
+	add_images(sum, &part->mon, numbers.images);
+	if (sum->parts++ == 0)
+		take_shape(total, part, numbers.images);
+	else if ((why_not = obstacle(total, part, numbers.images)) == NULL)
+		add_facts(total->mon.run, part->mon.run);
+	if (why_not == NULL) {
+		add_threads(sum, &part->mon, numbers.threads);
+		add_counts(sum, part, numbers);
+		if (part->slots > total->slots)
+			total->slots = part->slots;
+		if (part->slots_used > total->slots_used)
+			total->slots_used = part->slots_used;
+	}
+	free(numbers.images);
+	free(numbers.threads);
+	return why_not == NULL ||
+	    refuse("%s: cannot be added to %s: %s; report on each alone",
+		part->path, total->path, why_not);
+}
+
+void
+finish_sum(struct sum *sum, struct profile *profile)
+{
+	table_free(&sum->images);
+	table_free(&sum->threads);
+	table_free(&sum->arcs);
+	table_free(&sum->contexts);
+	*profile = sum->profile;
+}
+
+void
+free_total(struct profile *total)
+{
+	free(total->mon.images);
+	free(total->mon.threads);
+	free(total->mon.arcs);
+	free(total->mon.contexts);
+	arena_free(&total->memory);
+}

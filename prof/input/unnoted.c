@@ -1,0 +1,208 @@
+/*
+ * Tells apart the profiles that have no notes.  Most have no magic number and
+ * none gives its word size, so each reading of each layout is scored.
+ */
+#include "input/unnoted.h"
+
+#include <string.h>
+
+#include "format/support.h"
+
+#define LARGEST_LIKELY_RANGE (UINT64_C(1) << 28)
+
+static const struct reading {
+	struct fit (*judge)(struct mon_bytes, const struct layout *);
+	void (*read)(struct mon_bytes, struct profile *);
+	enum origin origin;
+	bool has_magic;
+} readings[] = {
+    {judge_gnu_gmon, read_gnu_gmon, FROM_GMON, true},
+    {judge_bsd_gmon, read_bsd_gmon, FROM_GMON, true},
+    {judge_classic, read_classic, FROM_CLASSIC, false},
+    {judge_old_gmon, read_old_gmon, FROM_GMON, false},
+};
+
+struct choice {
+	const struct reading *reading; /* NULL if nothing fits */
+	const struct layout *layout;
+	const struct layout *rival; /* that fits as well, or NULL */
+	struct fit fit;
+};
+
+int
+score_range(uint64_t low, uint64_t high, uint64_t buckets)
+{
+	const uint64_t size = high - low;
+
+	if (size == 0)
+		return -2;
+	if (size > LARGEST_LIKELY_RANGE)
+		return -3;
+	/* Start-up code gave a bucket to every 2, 4, 8 or 16 bytes. */
+	for (uint64_t width = 2; width <= 16; width *= 2)
+		if (buckets > 1 && buckets + 2 >= size / width &&
+		    buckets <= size / width + 2)
+			return 4;
+	return 2;
+}
+
+void
+append_arc(
+    struct profile *profile, uint64_t site, uint64_t callee, uint64_t calls)
+{
+	if (calls > 0)
+		profile->mon.arcs[profile->mon.arc_count++] =
+		    (struct mon_arc){.site = {site != 0, site},
+			.callee = {1, callee},
+			.calls = calls};
+}
+
+struct histogram *
+append_histogram(
+    struct profile *profile, uint64_t low, uint64_t high, size_t count)
+{
+	struct histogram *histogram =
+	    &profile->histograms[profile->histogram_count++];
+
+	*histogram = (struct histogram){low, high, count,
+	    arena_allocate(&profile->memory, count, sizeof(uint64_t))};
+	return histogram;
+}
+
+void
+add_buckets(const struct layout *layout, const uint8_t *buckets,
+    struct histogram *histogram)
+{
+	for (size_t i = 0; i < histogram->count; i++)
+		histogram->ticks[i] += mon_load(buckets + i * MON_BUCKET_SIZE,
+		    MON_BUCKET_SIZE, layout->big_endian);
+}
+
+static void
+consider(struct choice *best, struct choice next)
+{
+	if (next.fit.verdict == NO_FIT)
+		return;
+	if (best->reading == NULL || next.fit.score > best->fit.score ||
+	    (next.fit.score == best->fit.score &&
+		next.fit.verdict > best->fit.verdict))
+		*best = next;
+	else if (next.fit.score == best->fit.score &&
+	    next.fit.verdict == FITS && next.layout != best->layout)
+		best->rival = next.layout;
+}
+
+/* Among all layouts if only is NULL. */
+static struct choice
+choose(struct mon_bytes file, const struct layout *only)
+{
+	struct choice best = {0};
+
+	for (size_t i = 0; i < COUNT_OF(readings); i++) {
+		const struct reading *reading = &readings[i];
+
+		if (best.reading != NULL && best.reading->has_magic)
+			break;
+		for (size_t j = 0; j < LAYOUT_COUNT; j++)
+			if (only == NULL || only == &layouts[j])
+				consider(&best,
+				    (struct choice){reading, &layouts[j], NULL,
+					reading->judge(file, &layouts[j])});
+	}
+	return best;
+}
+
+static bool
+begins_with(struct mon_bytes file, const char *magic)
+{
+	return file.size >= strlen(magic) &&
+	    memcmp(file.data, magic, strlen(magic)) == 0;
+}
+
+static bool
+is_readable(struct mon_bytes file, const char *path, const struct hints *hints,
+    struct choice choice)
+{
+	if (begins_with(file, "\177ELF"))
+		return refuse(
+		    "%s: a program, not a profile; name one program, or "
+		    "--symbols, and then the profiles",
+		    path);
+	if (begins_with(file, "PROF") || begins_with(file, "FORP"))
+		return refuse("%s: a Solaris profile of shared objects, which "
+			      "only that system's prof reads",
+		    path);
+	if (choice.reading == NULL && hints->layout != NULL)
+		return refuse("%s: not a profile in the %s layout; try without "
+			      "--layout",
+		    path, hints->layout->name);
+	if (choice.reading == NULL)
+		return refuse(
+		    "%s: not a profile, or one that is cut short or "
+		    "damaged; copy it again, or run the program again",
+		    path);
+	if (choice.fit.verdict != FITS)
+		return refuse(
+		    "%s: the profile is %s; copy it again, or run the "
+		    "program again",
+		    path,
+		    choice.fit.verdict == FITS_BUT_CUT ? "cut short" :
+							 "damaged");
+	if (choice.rival != NULL)
+		return refuse(
+		    "%s: reads equally well as %s and as %s; say which "
+		    "with --layout",
+		    path, choice.layout->name, choice.rival->name);
+	return true;
+}
+
+/* What notes would have said. */
+static void
+describe_run(struct profile *profile)
+{
+	struct mon_profile *mon = &profile->mon;
+
+	mon->images = arena_allocate(&profile->memory, 1, sizeof(*mon->images));
+	mon->images->path = "";
+	mon->images->flags = MON_IMAGE_PROGRAM;
+	mon->threads =
+	    arena_allocate(&profile->memory, 1, sizeof(*mon->threads));
+	*mon->threads = (struct mon_thread){0, 1, ""};
+	mon->image_count = mon->thread_count = 1;
+	mon->run[MON_FLAGS] = MON_COMPLETE;
+	mon->run[MON_RUNS] = 1;
+	mon->classic.range.image = 1;
+	if (profile->histogram_count > 0) {
+		mon->classic.range.low = profile->histograms->low;
+		mon->classic.range.high = profile->histograms->high;
+		mon->classic.buckets = profile->histograms->count;
+	}
+	mon->images->low = mon->classic.range.low;
+	mon->images->high = mon->classic.range.high;
+}
+
+bool
+parse_unnoted(
+    struct mon_bytes file, const struct hints *hints, struct profile *profile)
+{
+	struct choice choice = choose(file, hints->layout);
+
+	/* The program's layout settles all but a clear case for another. */
+	if (hints->layout == NULL && hints->program_layout != NULL) {
+		const struct choice own = choose(file, hints->program_layout);
+
+		if (own.fit.verdict == FITS ||
+		    (own.reading != NULL && own.fit.score >= choice.fit.score))
+			choice = own;
+	}
+	if (!is_readable(file, profile->path, hints, choice))
+		return false;
+	profile->origin = choice.reading->origin;
+	profile->layout = choice.layout;
+	profile->hz = choice.layout->hz;
+	choice.reading->read(file, profile);
+	if (hints->hz > 0)
+		profile->hz = hints->hz;
+	describe_run(profile);
+	return true;
+}

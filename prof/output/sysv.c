@@ -1,0 +1,194 @@
+/* System V's table and summary. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "dialect.h"
+#include "output/text.h"
+
+enum {
+	USUAL_WIDTH = 8,
+	FINEST_MS = 4,	    /* decimals of msec/call */
+	SUMMARY_SLOTS = 250 /* more, and System V gave the summary unasked */
+};
+
+struct columns {
+	int address, seconds, calls;
+	int ms; /* up to and with the point */
+	int decimals;
+	bool is_fine;
+};
+
+/* Solaris shows every call on the row of the hook that it went through. */
+static uint64_t
+calls_shown(const struct report *report, const struct row *row,
+    const struct options *options)
+{
+	const struct function *function = &report->functions[row->function];
+	uint64_t calls = 0;
+
+	if (row->calls > 0 || function->kind != NAMED_CODE ||
+	    !is_historical(options->dialect) ||
+	    strcmp(function->name, "mcount") != 0)
+		return row->calls;
+	for (size_t i = 0; i < report->whole.count; i++)
+		calls += report->whole.rows[i].calls;
+	return calls;
+}
+
+/* The more calls, the more decimals. */
+static int
+ms_decimals(const struct columns *columns, uint64_t calls)
+{
+	int decimals = 0;
+
+	for (; calls >= 10 && decimals < FINEST_MS; calls /= 10)
+		decimals++;
+	return columns->is_fine ? FINEST_MS : decimals;
+}
+
+/* Hundredths would hide what a short run was timed or sampled fast to show. */
+static bool
+needs_fine_times(const struct report *report, const struct options *options)
+{
+	return !is_historical(options->dialect) &&
+	    seconds_of(report->inside_ns) < 1 &&
+	    (has_flag(report, MON_TIMED) ||
+		report->profile.mon.run[MON_ASKED_HZ] >= 1000);
+}
+
+static struct columns
+measure(const struct report *report, const struct sheet *sheet,
+    const struct options *options)
+{
+	struct columns columns = {.address = USUAL_WIDTH,
+	    .is_fine = needs_fine_times(report, options)};
+	uint64_t calls = 0, address = 0;
+	double ms = 0;
+
+	for (size_t i = 0; i < sheet->count; i++) {
+		const struct row *row = &sheet->rows[i];
+		const uint64_t shown = calls_shown(report, row, options);
+
+		if (shown > calls)
+			calls = shown;
+		if (ms_per_call(row->self_ns, shown) > ms)
+			ms = ms_per_call(row->self_ns, shown);
+		if (report->functions[row->function].address > address)
+			address = report->functions[row->function].address;
+	}
+	columns.decimals = columns.is_fine ? 5 : 2;
+	columns.seconds =
+	    width_for(seconds_of(sheet->ns), columns.decimals, USUAL_WIDTH);
+	columns.calls = width_for((double)calls, 0, USUAL_WIDTH);
+	columns.ms = width_for(ms, 0, USUAL_WIDTH - 1) + 1;
+	if (is_historical(options->dialect)) {
+		if (report->profile.layout->word_size == 2)
+			columns.address = 6;
+	} else {
+		int digits = snprintf(NULL, 0,
+		    options->address_base == 8 ? "%" PRIo64 : "%" PRIx64,
+		    address);
+
+		if (digits > columns.address)
+			columns.address = digits;
+	}
+	return columns;
+}
+
+static void
+put_heading(
+    const struct columns *columns, const struct options *options, FILE *to)
+{
+	if (options->address_base != 0)
+		fprintf(to, "%*s ", columns->address,
+		    columns->address < USUAL_WIDTH ? "Addr." : "Address");
+	fprintf(to, " %%Time%*s%*s%*s%*s  Name\n", columns->seconds, "Seconds",
+	    columns->seconds, "Cumsecs", columns->calls, "#Calls",
+	    columns->ms + FINEST_MS, "msec/call");
+}
+
+static void
+add_calls(struct line *line, const struct columns *columns, uint64_t ns,
+    uint64_t calls)
+{
+	const int decimals = ms_decimals(columns, calls);
+
+	if (calls == 0) {
+		add_spaces(line, columns->calls + columns->ms + FINEST_MS + 2);
+		return;
+	}
+	add_count(line, calls, columns->calls);
+	add_fixed(line, ms_per_call(ns, calls),
+	    columns->ms + (decimals == 0 ? -1 : decimals), decimals);
+	if (decimals == 0)
+		line->text[line->length++] = '.';
+	add_spaces(line, FINEST_MS - decimals + 2);
+}
+
+void
+put_sysv_table(const struct report *report, const struct sheet *sheet,
+    const struct options *options, FILE *to)
+{
+	const struct columns columns = measure(report, sheet, options);
+	struct line line = {.length = 0};
+	double so_far = 0;
+
+	if (!options->no_heading)
+		put_heading(&columns, options, to);
+	for (size_t i = 0; i < sheet->count; i++) {
+		const struct row *row = &sheet->rows[i];
+
+		if (options->address_base != 0)
+			fprintf(to,
+			    options->address_base == 8 ? "%*" PRIo64 " " :
+							 "%*" PRIx64 " ",
+			    columns.address,
+			    report->functions[row->function].address);
+		so_far += (double)row->self_ns;
+		add_fixed(&line, percent_of(row->self_ns, sheet->ns), 6, 1);
+		add_fixed(&line, seconds_of(row->self_ns), columns.seconds,
+		    columns.decimals);
+		add_fixed(&line, so_far / NS_PER_SECOND, columns.seconds,
+		    columns.decimals);
+		add_calls(&line, &columns, row->self_ns,
+		    calls_shown(report, row, options));
+		put_line(&line, to);
+		put_label(report, row->function, to);
+		putc('\n', to);
+	}
+}
+
+void
+put_sysv_summary(const struct report *report, const struct options *options)
+{
+	const struct profile *profile = &report->profile;
+	const struct mon_classic *classic = &profile->mon.classic;
+	const double size = (double)(classic->range.high - classic->range.low);
+	size_t qualified = 0, unused = 0;
+
+	if (!options->summary &&
+	    !(options->dialect->keeps_to_range &&
+		profile->origin == FROM_CLASSIC &&
+		profile->slots_used > SUMMARY_SLOTS))
+		return;
+	for (uint32_t i = 0; i < report->function_count; i++) {
+		const struct function *function = &report->functions[i];
+
+		if (function->owner != i ||
+		    function->image != classic->range.image ||
+		    function->end <= classic->range.low ||
+		    function->address >= classic->range.high)
+			continue;
+		qualified++;
+		unused += function->calls == 0 && function->self_ns == 0;
+	}
+	fprintf(stderr, "%5" PRIu64 "/%" PRIu64 " call counts used\n",
+	    profile->slots_used, profile->slots);
+	fprintf(stderr, "%5zu/%zu symbols qualified", qualified,
+	    report->symbol_count);
+	if (unused > 0 && !options->show_unused)
+		fprintf(
+		    stderr, ", %zu had zero time and zero call-counts", unused);
+	fprintf(stderr, "\n%#" PRIx64 " scale factor\n",
+	    size > 0 ? (uint64_t)(65536 * (double)classic->buckets / size) : 0);
+}

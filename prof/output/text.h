@@ -1,0 +1,51 @@
+/* The flat report as text: each dialect's table, and what they share. */
+#ifndef PROF_OUTPUT_TEXT_H
+#define PROF_OUTPUT_TEXT_H
+
+#include "report.h"
+
+typedef void table_writer(const struct report *report,
+    const struct sheet *sheet, const struct options *options, FILE *to);
+
+table_writer put_sysv_table, put_bsd_table, put_v7_table;
+
+/* System V's -s, on standard error. */
+void put_sysv_summary(
+    const struct report *report, const struct options *options);
+
+/* The histogram as a plot(5) stream. */
+void put_plot(
+    const struct report *report, const struct options *options, FILE *to);
+
+/*
+ * The numbers of one line.  printf takes longer over them than all the rest of
+ * prof does over a large profile.
+ */
+struct line {
+	char text[256];
+	size_t length;
+};
+
+enum {
+	MOST_DECIMALS = 6,
+	WIDEST_FIELD = 40
+};
+
+/* As "%*.*f" and "%*llu" do, for at most six fields in a line. */
+void add_fixed(struct line *line, double value, int width, int decimals);
+void add_count(struct line *line, uint64_t value, int width);
+void add_spaces(struct line *line, int count);
+
+/* Writes the line, without a newline, and empties it. */
+void put_line(struct line *line, FILE *to);
+
+/* The usual width, or enough to leave a space before the largest value. */
+int width_for(double largest, int decimals, int usual);
+
+static inline double
+ms_per_call(uint64_t ns, uint64_t calls)
+{
+	return calls == 0 ? 0 : (double)ns / 1e6 / (double)calls;
+}
+
+#endif

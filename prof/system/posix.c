@@ -1,0 +1,127 @@
+#define _POSIX_C_SOURCE 200809L
+
+#include <sys/stat.h>
+#include <sys/wait.h>
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "system/system.h"
+
+extern char **environ;
+
+const char directory_separators[] = "/";
+const char path_list_separator[] = ":";
+
+uint64_t
+modification_time(const char *path)
+{
+	struct stat status;
+
+	if (stat(path, &status) != 0)
+		return 0;
+	return (uint64_t)status.st_mtim.tv_sec * 1000000000 +
+	    (uint64_t)status.st_mtim.tv_nsec;
+}
+
+bool
+is_same_file(const char *one, const char *other)
+{
+	struct stat a, b;
+
+	return stat(one, &a) == 0 && stat(other, &b) == 0 &&
+	    a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+bool
+seek_to(FILE *file, uint64_t offset)
+{
+	return fseeko(file, (off_t)offset, SEEK_SET) == 0;
+}
+
+void
+set_binary(FILE *stream)
+{
+	(void)stream;
+}
+
+static mode_t
+mode_for(const char *path)
+{
+	struct stat status;
+	mode_t mask = umask(0);
+
+	umask(mask);
+	return stat(path, &status) == 0 ? status.st_mode & 0777 : 0666 & ~mask;
+}
+
+static bool
+write_and_close(int descriptor, mode_t mode, struct mon_bytes contents)
+{
+	bool written = fchmod(descriptor, mode) == 0;
+
+	while (written && contents.size > 0) {
+		ssize_t size = write(descriptor, contents.data, contents.size);
+
+		written = size > 0;
+		if (written) {
+			contents.data += size;
+			contents.size -= (size_t)size;
+		}
+	}
+	written = written && fsync(descriptor) == 0;
+	return close(descriptor) == 0 && written;
+}
+
+bool
+replace_file(const char *path, struct mon_bytes contents)
+{
+	struct arena memory = {0};
+	char *draft = path_beside(&memory, path, ".prof.XXXXXX");
+	int descriptor = mkstemp(draft);
+	bool replaced;
+	int error;
+
+	/* A limit on file size is to be an error, not a death. */
+	signal(SIGXFSZ, SIG_IGN);
+	replaced = descriptor >= 0 &&
+	    write_and_close(descriptor, mode_for(path), contents) &&
+	    rename(draft, path) == 0;
+	error = errno;
+	if (!replaced && descriptor >= 0)
+		unlink(draft);
+	arena_free(&memory);
+	errno = error;
+	return replaced;
+}
+
+bool
+run_tool(const char *const *arguments, FILE *input, FILE *output)
+{
+	posix_spawn_file_actions_t actions;
+	pid_t child;
+	int status = -1;
+
+	if (input != NULL && (fflush(input) != 0 || !seek_to(input, 0)))
+		return false;
+	if (posix_spawn_file_actions_init(&actions) != 0)
+		return false;
+	if ((input == NULL ||
+		posix_spawn_file_actions_adddup2(
+		    &actions, fileno(input), STDIN_FILENO) == 0) &&
+	    posix_spawn_file_actions_adddup2(
+		&actions, fileno(output), STDOUT_FILENO) == 0 &&
+	    posix_spawn_file_actions_addopen(
+		&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0) == 0 &&
+	    posix_spawnp(&child, arguments[0], &actions, NULL,
+		(char *const *)arguments, environ) == 0)
+		waitpid(child, &status, 0);
+	posix_spawn_file_actions_destroy(&actions);
+	rewind(output);
+	return status == 0;
+}

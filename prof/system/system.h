@@ -1,0 +1,31 @@
+/* What ISO C lacks.  Each system has one file here. */
+#ifndef PROF_SYSTEM_SYSTEM_H
+#define PROF_SYSTEM_SYSTEM_H
+
+#include <stdio.h>
+
+#include "format/profile.h"
+
+extern const char directory_separators[];
+extern const char path_list_separator[];
+
+/* Nanoseconds since 1970, or 0 if there is no such file. */
+uint64_t modification_time(const char *path);
+
+bool is_same_file(const char *one, const char *other);
+bool seek_to(FILE *file, uint64_t offset);
+
+/* Stops a stream from translating line ends. */
+void set_binary(FILE *stream);
+
+/* Leaves either the old file or the new one, whole.  Sets errno if it fails. */
+bool replace_file(const char *path, struct mon_bytes contents);
+
+/*
+ * Runs a program from PATH and waits for it; true if its status is 0.  input
+ * and output are from tmpfile(): the program reads input, if not NULL, from the
+ * start, and output is left rewound.  Its standard error is discarded.
+ */
+bool run_tool(const char *const *arguments, FILE *input, FILE *output);
+
+#endif

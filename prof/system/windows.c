@@ -1,0 +1,161 @@
+#include <windows.h>
+
+#include <errno.h>
+#include <fcntl.h>
+#include <io.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "system/system.h"
+
+/* Windows counts in units of 100 ns from 1601. */
+#define UNITS_BEFORE_1970 UINT64_C(116444736000000000)
+
+const char directory_separators[] = "/\\:";
+const char path_list_separator[] = ";";
+
+static bool
+describe(const char *path, BY_HANDLE_FILE_INFORMATION *facts)
+{
+	HANDLE file = CreateFileA(path, 0,
+	    FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL,
+	    OPEN_EXISTING, 0, NULL);
+	bool described;
+
+	if (file == INVALID_HANDLE_VALUE)
+		return false;
+	described = GetFileInformationByHandle(file, facts);
+	CloseHandle(file);
+	return described;
+}
+
+uint64_t
+modification_time(const char *path)
+{
+	BY_HANDLE_FILE_INFORMATION facts;
+	uint64_t units;
+
+	if (!describe(path, &facts))
+		return 0;
+	units = (uint64_t)facts.ftLastWriteTime.dwHighDateTime << 32 |
+	    facts.ftLastWriteTime.dwLowDateTime;
+	return (units - UNITS_BEFORE_1970) * 100;
+}
+
+bool
+is_same_file(const char *one, const char *other)
+{
+	BY_HANDLE_FILE_INFORMATION a, b;
+
+	return describe(one, &a) && describe(other, &b) &&
+	    a.dwVolumeSerialNumber == b.dwVolumeSerialNumber &&
+	    a.nFileIndexHigh == b.nFileIndexHigh &&
+	    a.nFileIndexLow == b.nFileIndexLow;
+}
+
+bool
+seek_to(FILE *file, uint64_t offset)
+{
+	return _fseeki64(file, (int64_t)offset, SEEK_SET) == 0;
+}
+
+void
+set_binary(FILE *stream)
+{
+	_setmode(_fileno(stream), _O_BINARY);
+}
+
+bool
+replace_file(const char *path, struct mon_bytes contents)
+{
+	struct arena memory = {0};
+	const char *draft =
+	    arena_printf(&memory, "%s.%lu.tmp", path, GetCurrentProcessId());
+	FILE *file = fopen(draft, "wb");
+	bool replaced = file != NULL &&
+	    fwrite(contents.data, 1, contents.size, file) == contents.size;
+	int error;
+
+	replaced = file != NULL && fclose(file) == 0 && replaced;
+	error = replaced ? EACCES : errno;
+	replaced = replaced &&
+	    MoveFileExA(draft, path,
+		MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH);
+	if (!replaced)
+		DeleteFileA(draft);
+	arena_free(&memory);
+	errno = error;
+	return replaced;
+}
+
+/* Backslashes are doubled only before a quote, as the C runtime expects. */
+static char *
+append_quoted(char *line, const char *argument)
+{
+	size_t backslashes = 0;
+
+	*line++ = '"';
+	for (;; argument++) {
+		if (*argument == '"' || *argument == '\0') {
+			backslashes += *argument == '"';
+			memset(line, '\\', backslashes);
+			line += backslashes;
+		}
+		if (*argument == '\0')
+			break;
+		backslashes = *argument == '\\' ? backslashes + 1 : 0;
+		*line++ = *argument;
+	}
+	*line++ = '"';
+	*line++ = ' ';
+	return line;
+}
+
+static char *
+command_line(const char *const *arguments, struct arena *arena)
+{
+	size_t size = 1;
+	char *line, *end;
+
+	for (size_t i = 0; arguments[i] != NULL; i++)
+		size += 2 * strlen(arguments[i]) + sizeof("\"\" ");
+	end = line = arena_allocate(arena, size, 1);
+	for (size_t i = 0; arguments[i] != NULL; i++)
+		end = append_quoted(end, arguments[i]);
+	return line;
+}
+
+static HANDLE
+inheritable(FILE *stream)
+{
+	HANDLE handle = (HANDLE)_get_osfhandle(_fileno(stream));
+
+	SetHandleInformation(handle, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
+	return handle;
+}
+
+bool
+run_tool(const char *const *arguments, FILE *input, FILE *output)
+{
+	STARTUPINFOA start = {.cb = sizeof(start),
+	    .dwFlags = STARTF_USESTDHANDLES,
+	    .hStdOutput = inheritable(output)};
+	struct arena memory = {0};
+	PROCESS_INFORMATION child;
+	DWORD status = 1;
+
+	if (input != NULL && (fflush(input) != 0 || !seek_to(input, 0)))
+		return false;
+	if (input != NULL)
+		start.hStdInput = inheritable(input);
+	if (CreateProcessA(NULL, command_line(arguments, &memory), NULL, NULL,
+		TRUE, 0, NULL, NULL, &start, &child)) {
+		WaitForSingleObject(child.hProcess, INFINITE);
+		GetExitCodeProcess(child.hProcess, &status);
+		CloseHandle(child.hThread);
+		CloseHandle(child.hProcess);
+	}
+	arena_free(&memory);
+	rewind(output);
+	return status == 0;
+}
