@@ -140,21 +140,26 @@ mon_count_call(uintptr_t site, uintptr_t callee)
 	mon_leave(&guard);
 }
 
+void
+mon_hook(uintptr_t site, uintptr_t callee)
+{
+	struct mon_live_cell *cell;
+
+	if (!mon_gate_admits(callee))
+		return;
+	if ((cell = mon_find_cell(mon_self()->table, site, callee)) != NULL)
+		mon_arch_add(&cell->calls, 1);
+	else
+		mon_count_call(site, callee);
+}
+
 /* What MARK calls.  A mark has no caller. */
 MON_PUBLIC void _mon_mark(void);
 
 MON_PUBLIC void
 _mon_mark(void)
 {
-	uintptr_t mark = (uintptr_t)__builtin_return_address(0);
-	struct mon_live_cell *cell;
-
-	if (!mon_gate_admits(mark))
-		return;
-	if ((cell = mon_find_cell(mon_self()->table, 0, mark)) != NULL)
-		mon_arch_add(&cell->calls, 1);
-	else
-		mon_count_call(0, mark);
+	mon_hook(0, (uintptr_t)__builtin_return_address(0));
 }
 
 static void

@@ -45,6 +45,8 @@ extern struct mon_gate mon_gate;
 
 /* The slow path.  It may change any register that a C function may. */
 void mon_count_call(uintptr_t site, uintptr_t callee);
+/* A whole hook, in C. */
+void mon_hook(uintptr_t site, uintptr_t callee);
 
 static inline struct mon_live_cell *
 mon_first_cell(struct mon_live_arcs *table, uintptr_t site, uintptr_t callee)

@@ -2,14 +2,14 @@
 #ifndef MON_MACHINE_H
 #define MON_MACHINE_H
 
-#include <signal.h>
-
 #include "arch/common.h"
+#include "arch/x86/ucontext.h"
 
 #define MON_MACHINE_SP 7
 #define MON_MACHINE_FP 6
 #define MON_MACHINE_CFA_BIAS 0
 #define MON_MACHINE_RED_ZONE 128
+#define MON_MACHINE_FRAME_GIVES_SP true
 
 /* clang-format off */
 #define MON_MACHINE_ENTRY_RULES {					\
@@ -20,16 +20,6 @@
 	.ra = {-8, MON_RULE_CFA, MON_RULE_STORED},			\
 	.fp = {-16, MON_RULE_CFA, MON_RULE_STORED}}
 /* clang-format on */
-
-#if defined(__FreeBSD__) || defined(__DragonFly__)
-#define MON_REGISTER(lower, upper) uc_mcontext.mc_##lower
-#elif defined(__NetBSD__)
-#define MON_REGISTER(lower, upper) uc_mcontext.__gregs[_REG_##upper]
-#elif defined(__OpenBSD__)
-#define MON_REGISTER(lower, upper) sc_##lower
-#else
-#define MON_REGISTER(lower, upper) uc_mcontext.gregs[REG_##upper]
-#endif
 
 static inline struct mon_registers
 mon_machine_registers(const ucontext_t *context)

@@ -37,19 +37,4 @@ mon_os_image_stays(uintptr_t address, const void *unwind)
 	return _dl_find_object((void *)address, &object) == 0 &&
 	    object.dlfo_eh_frame == unwind;
 }
-#else
-bool
-mon_os_find_image(uintptr_t address, struct mon_os_image *image)
-{
-	(void)address;
-	(void)image;
-	return false;
-}
-
-bool
-mon_os_image_stays(uintptr_t address, const void *unwind)
-{
-	(void)address;
-	return unwind == NULL || mon_os_readable((uintptr_t)unwind);
-}
 #endif

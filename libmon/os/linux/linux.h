@@ -9,6 +9,8 @@ void mon_linux_claim_signal(void);
 void mon_linux_prepare_signals(void);
 /* Whether the sampler has the signal, and the program no handler for it. */
 bool mon_linux_has_signal_alone(void);
+/* The thread asked for a blanket mask; a new thread takes this over. */
+extern MON_THREAD_LOCAL bool mon_linux_lets_through;
 /* Adds the sample signal to a real mask, if the program thinks it blocked. */
 void mon_linux_show_mask(sigset_t *mask);
 /* Whether the thread was interrupted just as it unblocked signals. */

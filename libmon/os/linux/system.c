@@ -2,6 +2,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <link.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
@@ -98,13 +99,14 @@ mon_unix_wipe_on_fork(void *page, size_t size)
 }
 
 bool
-mon_unix_is_vdso(const void *headers)
+mon_unix_is_vdso(const struct dl_phdr_info *info)
 {
 	const int saved_errno = errno;
 	uintptr_t vdso = getauxval(AT_SYSINFO_EHDR);
 
 	errno = saved_errno;
-	return vdso != 0 && (uintptr_t)headers - vdso < mon_os_page_size();
+	return vdso != 0 &&
+	    (uintptr_t)info->dlpi_phdr - vdso < mon_os_page_size();
 }
 
 uint64_t

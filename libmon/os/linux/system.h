@@ -12,6 +12,7 @@
 #define MON_OS_FINDS_IMAGES 0
 #define MON_OS_UNLOADS 0
 #endif
+#define MON_OS_WRAPS_EXIT 1
 
 struct mon_os_timer {
 	bool has_timer;

@@ -17,6 +17,7 @@ enum {
 struct walk {
 	struct mon_registers registers;
 	bool is_interrupted; /* so pc is no return address, and link is known */
+	bool is_sp_rough;
 	uintptr_t readable_page;
 };
 
@@ -50,7 +51,7 @@ apply(struct walk *walk, struct mon_rule rule, uintptr_t cfa, uintptr_t *value)
 		return rule.kind == MON_RULE_UNCHANGED;
 	if (rule.base == MON_RULE_CFA)
 		base = cfa;
-	else if (rule.base == MON_MACHINE_SP)
+	else if (rule.base == MON_MACHINE_SP && !walk->is_sp_rough)
 		base = walk->registers.sp;
 	else if (rule.base == MON_MACHINE_FP)
 		base = walk->registers.fp;
@@ -70,13 +71,15 @@ step(struct walk *walk, const struct mon_rules *rules)
 	if (!apply(walk, rules->cfa, 0, &cfa) ||
 	    !apply(walk, rules->ra, cfa, &caller.pc))
 		return false;
-	if (!apply(walk, rules->fp, cfa, &caller.fp))
-		caller.fp = 0;
 	caller.pc = mon_arch_code_address(caller.pc);
 	caller.sp = cfa - MON_MACHINE_CFA_BIAS;
+	/* Where it can be saved in a register, it is usually sp. */
+	if (!apply(walk, rules->fp, cfa, &caller.fp))
+		caller.fp = rules->fp.kind == MON_RULE_VALUE ? caller.sp : 0;
 	if (caller.sp < walk->registers.sp && !rules->is_signal_frame)
 		return false;
 	walk->registers = caller;
+	walk->is_sp_rough = false;
 	walk->is_interrupted = rules->is_signal_frame;
 	return true;
 }
@@ -128,7 +131,8 @@ mon_linux_unwind(const ucontext_t *context, struct mon_stack *stack)
 {
 	/* Only the PLT has a rule that is too hard, and it has no frame. */
 	static const struct mon_rules frameless = MON_MACHINE_ENTRY_RULES;
-	struct walk walk = {mon_machine_registers(context), true, UINTPTR_MAX};
+	struct walk walk = {
+	    mon_machine_registers(context), true, false, UINTPTR_MAX};
 
 	stack->depth = 0;
 	while (stack->depth + 2 <= MON_MOST_FRAMES) {
@@ -151,6 +155,7 @@ mon_linux_unwind(const ucontext_t *context, struct mon_stack *stack)
 		add_frame(stack, MON_GAP, 0, NULL);
 		if (!guess_step(&walk))
 			return;
+		walk.is_sp_rough = !MON_MACHINE_FRAME_GIVES_SP;
 	}
 	if (stack->frames[stack->depth - 1].kind != MON_GAP)
 		add_frame(stack, MON_GAP, 0, NULL);

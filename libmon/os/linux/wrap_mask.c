@@ -7,7 +7,7 @@
 
 #include "os/linux/linux.h"
 
-static MON_THREAD_LOCAL bool is_let_through;
+MON_THREAD_LOCAL bool mon_linux_lets_through;
 static MON_THREAD_LOCAL volatile bool is_unblocking;
 
 /* Nobody names these two together. */
@@ -21,7 +21,7 @@ is_blanket(const sigset_t *mask)
 void
 mon_linux_show_mask(sigset_t *mask)
 {
-	if (is_let_through && is_blanket(mask))
+	if (mon_linux_lets_through && is_blanket(mask))
 		sigaddset(mask, MON_SAMPLE_SIGNAL);
 }
 
@@ -34,22 +34,10 @@ mon_linux_is_unblocking(void)
 	return was;
 }
 
-uintptr_t
-mon_unix_heritage(void)
-{
-	return is_let_through;
-}
-
-void
-mon_unix_take_heritage(uintptr_t heritage)
-{
-	is_let_through = heritage != 0;
-}
-
 static int
 change_mask(int how, const sigset_t *asked, sigset_t *old)
 {
-	bool lets_through = is_let_through;
+	bool lets_through = mon_linux_lets_through;
 	sigset_t mask;
 
 	if (asked != NULL) {
@@ -72,7 +60,7 @@ change_mask(int how, const sigset_t *asked, sigset_t *old)
 	is_unblocking = false;
 	if (old != NULL)
 		mon_linux_show_mask(old);
-	is_let_through = lets_through;
+	mon_linux_lets_through = lets_through;
 	return 0;
 }
 

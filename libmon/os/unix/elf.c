@@ -68,7 +68,7 @@ mon_unix_describe(const struct dl_phdr_info *info, struct mon_os_image *image)
 			    info->dlpi_phdr[i].p_align == 8 ? 8 : 4, image);
 		}
 	}
-	if (mon_unix_is_vdso(info->dlpi_phdr)) {
+	if (mon_unix_is_vdso(info)) {
 		image->path = "[vdso]";
 		image->flags = MON_IMAGE_NO_FILE;
 	} else if (image->id_size == 0 && readable_code > 0) {
@@ -90,6 +90,7 @@ list_image(struct dl_phdr_info *info, size_t size, void *argument)
 	if (!mon_unix_describe(info, &image))
 		return 0;
 	if (listing->is_first) {
+		image.flags &= ~(uint32_t)MON_IMAGE_NO_FILE;
 		image.flags |= MON_IMAGE_PROGRAM;
 		image.path = mon_unix_program_path();
 	}
@@ -103,3 +104,20 @@ mon_os_list_images(void (*found)(const struct mon_os_image *))
 {
 	dl_iterate_phdr(list_image, &(struct listing){found, true});
 }
+
+#if !MON_OS_FINDS_IMAGES
+bool
+mon_os_find_image(uintptr_t address, struct mon_os_image *image)
+{
+	(void)address;
+	(void)image;
+	return false;
+}
+
+bool
+mon_os_image_stays(uintptr_t address, const void *unwind)
+{
+	(void)address;
+	return unwind == NULL || mon_os_readable((uintptr_t)unwind);
+}
+#endif

@@ -2,7 +2,8 @@
 
 SYSTEM_CFLAGS = -fPIC -fno-plt -fvisibility=hidden
 UNIX_SOURCES = $(filter-out %/shared_only.c,$(wildcard libmon/os/unix/*.c \
-	libmon/os/$(SYSTEM)/*.c libmon/arch/$(CPU)/hook.[cS]))
+	libmon/os/$(SYSTEM)/*.c libmon/arch/$(CPU)/hook.c \
+	libmon/arch/$(CPU)/hook.S libmon/arch/$(CPU)/count.c))
 WRAPPER_SOURCES = $(wildcard libmon/os/unix/wrap_*.c \
 	libmon/os/$(SYSTEM)/wrap_*.c)
 SYSTEM_SOURCES = $(filter-out $(WRAPPER_SOURCES),$(UNIX_SOURCES))

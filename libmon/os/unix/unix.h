@@ -72,11 +72,7 @@ void mon_unix_set_mask(int how, const sigset_t *mask, sigset_t *old);
 void mon_unix_wipe_on_fork(void *page, size_t size);
 const char *mon_unix_error_text(int error);
 const char *mon_unix_program_path(void);
-/* Whether the image with its program headers there is one without a file. */
-bool mon_unix_is_vdso(const void *headers);
-/* What a new thread should take over from its creator. */
-uintptr_t mon_unix_heritage(void);
-void mon_unix_take_heritage(uintptr_t heritage);
+bool mon_unix_is_vdso(const struct dl_phdr_info *info);
 /* Calls mon_exit(true) after as many destructors as it can. */
 void mon_unix_exit_last(void);
 _Noreturn void mon_unix_exit_now(int status);

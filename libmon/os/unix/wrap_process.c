@@ -38,6 +38,7 @@ dlclose(void *handle)
 }
 #endif
 
+#if MON_OS_WRAPS_EXIT
 MON_PUBLIC void
 _exit(int status)
 {
@@ -51,3 +52,4 @@ _Exit(int status)
 	mon_exit(false);
 	mon_unix_exit_now(status);
 }
+#endif

@@ -1,0 +1,32 @@
+/* AArch64; see arch/common.h. */
+#ifndef MON_MACHINE_H
+#define MON_MACHINE_H
+
+#include <signal.h>
+
+#include "arch/common.h"
+
+#define MON_MACHINE_SP 31
+#define MON_MACHINE_FP 29
+#define MON_MACHINE_CFA_BIAS 0
+#define MON_MACHINE_RED_ZONE 0
+#define MON_MACHINE_FRAME_GIVES_SP false
+
+/* clang-format off */
+#define MON_MACHINE_ENTRY_RULES {.cfa = {0, MON_MACHINE_SP, MON_RULE_VALUE}}
+#define MON_MACHINE_FRAME_RULES {					\
+	.cfa = {16, MON_MACHINE_FP, MON_RULE_VALUE},			\
+	.ra = {-8, MON_RULE_CFA, MON_RULE_STORED},			\
+	.fp = {-16, MON_RULE_CFA, MON_RULE_STORED}}
+/* clang-format on */
+
+static inline struct mon_registers
+mon_machine_registers(const ucontext_t *context)
+{
+	const mcontext_t *machine = &context->uc_mcontext;
+
+	return (struct mon_registers){
+	    machine->pc, machine->sp, machine->regs[29], machine->regs[30]};
+}
+
+#endif

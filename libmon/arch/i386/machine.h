@@ -1,0 +1,33 @@
+/* i386; see arch/common.h. */
+#ifndef MON_MACHINE_H
+#define MON_MACHINE_H
+
+#include "arch/common.h"
+#include "arch/x86/ucontext.h"
+
+#define MON_MACHINE_SP 4
+#define MON_MACHINE_FP 5
+#define MON_MACHINE_CFA_BIAS 0
+#define MON_MACHINE_RED_ZONE 0
+#define MON_MACHINE_FRAME_GIVES_SP true
+
+/* clang-format off */
+#define MON_MACHINE_ENTRY_RULES {					\
+	.cfa = {4, MON_MACHINE_SP, MON_RULE_VALUE},			\
+	.ra = {-4, MON_RULE_CFA, MON_RULE_STORED}}
+#define MON_MACHINE_FRAME_RULES {					\
+	.cfa = {8, MON_MACHINE_FP, MON_RULE_VALUE},			\
+	.ra = {-4, MON_RULE_CFA, MON_RULE_STORED},			\
+	.fp = {-8, MON_RULE_CFA, MON_RULE_STORED}}
+/* clang-format on */
+
+static inline struct mon_registers
+mon_machine_registers(const ucontext_t *context)
+{
+	return (struct mon_registers){
+	    .pc = (uintptr_t)context->MON_REGISTER(eip, EIP),
+	    .sp = (uintptr_t)context->MON_REGISTER(esp, ESP),
+	    .fp = (uintptr_t)context->MON_REGISTER(ebp, EBP)};
+}
+
+#endif

@@ -1,0 +1,31 @@
+/* s390x; see arch/common.h. */
+#ifndef MON_MACHINE_H
+#define MON_MACHINE_H
+
+#include <signal.h>
+
+#include "arch/common.h"
+
+#define MON_MACHINE_SP 15
+#define MON_MACHINE_FP 11
+#define MON_MACHINE_CFA_BIAS 160
+#define MON_MACHINE_RED_ZONE 0
+#define MON_MACHINE_FRAME_GIVES_SP false
+
+/* There is no chain of frames to follow. */
+/* clang-format off */
+#define MON_MACHINE_ENTRY_RULES {.cfa = {160, MON_MACHINE_SP, MON_RULE_VALUE}}
+#define MON_MACHINE_FRAME_RULES {.cfa = {.kind = MON_RULE_TOO_HARD}}
+/* clang-format on */
+
+static inline struct mon_registers
+mon_machine_registers(const ucontext_t *context)
+{
+	const mcontext_t *machine = &context->uc_mcontext;
+
+	return (struct mon_registers){machine->psw.addr,
+	    machine->gregs[MON_MACHINE_SP], machine->gregs[MON_MACHINE_FP],
+	    machine->gregs[14]};
+}
+
+#endif

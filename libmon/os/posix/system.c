@@ -1,0 +1,140 @@
+/* What POSIX has no way to do is left undone here, or done roughly. */
+#include <dlfcn.h>
+#include <errno.h>
+#include <link.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "os/os.h"
+#include "recording.h"
+
+static char program_path[MON_PATH_SIZE];
+static mon_function *real_exit;
+
+void
+mon_unix_prepare_system(void)
+{
+	static const char *const links[] = {
+	    "/proc/self/path/a.out", "/proc/curproc/file", "/proc/self/exe"};
+	Dl_info self;
+
+	mon_unix_wrapped(&real_exit, "_exit", NULL);
+	for (size_t i = 0; i < sizeof(links) / sizeof(links[0]); i++)
+		if (readlink(links[i], program_path, MON_PATH_SIZE - 1) > 0)
+			return;
+	if (dladdr(program_path, &self) != 0 && self.dli_fname != NULL)
+		memcpy(program_path, self.dli_fname,
+		    strnlen(self.dli_fname, MON_PATH_SIZE - 1));
+}
+
+bool
+mon_unix_is_usable_early(void)
+{
+	return false;
+}
+
+const char *
+mon_unix_program_path(void)
+{
+	return program_path[0] != '\0' ? program_path : "a.out";
+}
+
+const char *
+mon_os_program_name(void)
+{
+	const char *slash = strrchr(mon_unix_program_path(), '/');
+
+	return slash != NULL ? slash + 1 : mon_unix_program_path();
+}
+
+const char *
+mon_os_setting(const char *name)
+{
+	return getuid() == geteuid() && getgid() == getegid() ? getenv(name) :
+								NULL;
+}
+
+const char *
+mon_unix_error_text(int error)
+{
+	return strerror(error);
+}
+
+void
+mon_unix_set_mask(int how, const sigset_t *mask, sigset_t *old)
+{
+	pthread_sigmask(how, mask, old);
+}
+
+/* This tells only that the page is mapped, which is all that callers doubt. */
+bool
+mon_os_readable(uintptr_t address)
+{
+	const int saved_errno = errno;
+	const size_t page = mon_os_page_size();
+	bool mapped =
+	    msync((void *)(address & ~(page - 1)), page, MS_ASYNC) == 0;
+
+	errno = saved_errno;
+	return mapped;
+}
+
+void
+mon_unix_wipe_on_fork(void *page, size_t size)
+{
+	(void)page;
+	(void)size;
+}
+
+bool
+mon_unix_is_vdso(const struct dl_phdr_info *info)
+{
+	return info->dlpi_name != NULL && info->dlpi_name[0] != '\0' &&
+	    strchr(info->dlpi_name, '/') == NULL;
+}
+
+uint64_t
+mon_os_thread_id(void)
+{
+	static uint64_t threads_seen;
+
+	return ++threads_seen;
+}
+
+void
+mon_os_thread_name(char name[MON_LIVE_NAME_SIZE])
+{
+	name[0] = '\0';
+}
+
+/* The process's timer finds them. */
+void
+mon_os_list_threads(void (*found)(uint64_t id))
+{
+	(void)found;
+}
+
+void
+mon_unix_exit_last(void)
+{
+	mon_exit(true);
+}
+
+#if MON_OS_WRAPS_EXIT
+#ifndef SYS_exit_group
+#define SYS_exit_group SYS_exit
+#endif
+
+void
+mon_unix_exit_now(int status)
+{
+	if (real_exit != NULL)
+		((void (*)(int))real_exit)(status);
+	for (;;)
+		syscall(SYS_exit_group, status);
+}
+#endif
