@@ -5,10 +5,10 @@
 /* A program's libraries and plugins must reach its copy of the runtime. */
 static const char *const exported[] = {"monitor", "monitor_words", "monstartup",
     "__monstartup", "moncontrol", "_mcleanup", "_mondata", "_mon_mark",
-    "mcount", "_mcount", "__fentry__", "__cyg_profile_func_enter",
-    "__cyg_profile_func_exit", "pthread_create", "dlclose", "sigaction",
-    "signal", "__sysv_signal", "sigprocmask", "pthread_sigmask", "_exit",
-    "_Exit", NULL};
+    "mcount", "_mcount", "__mcount", ".mcount", "__fentry__",
+    "__cyg_profile_func_enter", "__cyg_profile_func_exit", "pthread_create",
+    "dlclose", "sigaction", "signal", "__sysv_signal", "sigprocmask",
+    "pthread_sigmask", "_exit", "_Exit", NULL};
 
 enum {
 	GLIBC_WITH_THREADS = 34 /* and with libdl and librt */
@@ -60,6 +60,10 @@ void
 add_runtime(struct additions *additions, const struct compiler *compiler,
     const struct request *request, const char *dir)
 {
+	/* musl cannot dlopen libmon.so, so its plugins use the program's copy.
+	 */
+	bool is_musl = compiler->is_linux && !compiler->glibc_minor;
+
 	if (compiler->is_linux)
 		ADD(&additions->first, "-Wl,--build-id,--eh-frame-hdr");
 	if (compiler->is_windows)
@@ -68,8 +72,8 @@ add_runtime(struct additions *additions, const struct compiler *compiler,
 			request->shared || request->names_libmon ?
 			    "/libmon.dll.a" :
 			    "/libmon.a"));
-	else if (request->shared)
-		add_shared_runtime(additions, dir);
-	else
+	else if (!request->shared)
 		add_static_runtime(additions, compiler, request, dir);
+	else if (!is_musl || request->names_libmon)
+		add_shared_runtime(additions, dir);
 }

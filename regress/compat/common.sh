@@ -47,6 +47,18 @@ write_program() {
 	echo 'int leaf(int n) { return 3 * n; }' >leaf.c
 }
 
+# Writes host.c, which calls entry() in ./plugin.so.
+write_host() {
+	cat >host.c <<-'EOF'
+	#include <dlfcn.h>
+	int main(void) {
+		void *plugin = dlopen("./plugin.so", RTLD_NOW);
+		int (*entry)(void) = (int (*)(void))dlsym(plugin, "entry");
+		return entry() || dlclose(plugin);
+	}
+	EOF
+}
+
 # counts_leaf PROGRAM
 counts_leaf() {
 	rm -f mon.out

@@ -108,17 +108,6 @@ test_monitor_on_standard_input() {
 	[ ! -e a.out ] || fail "a program without its runtime was left"
 }
 
-write_host() {
-	cat >host.c <<-'EOF'
-	#include <dlfcn.h>
-	int main(void) {
-		void *plugin = dlopen("./plugin.so", RTLD_NOW);
-		int (*entry)(void) = (int (*)(void))dlsym(plugin, "entry");
-		return entry() || dlclose(plugin);
-	}
-	EOF
-}
-
 test_monitor_in_a_plugin() {
 	write_caller
 	write_host

@@ -54,6 +54,13 @@ test_musl() {
 	prof a.out >report
 	contains report ' 1000 .* leaf'
 
+	write_host
+	moncc -p -Dmain=entry -shared -fPIC -o plugin.so main.c leaf.c
+	moncc -p -o host host.c
+	./host
+	prof host >report
+	contains report ' 1000 .* leaf'
+
 	for flags in '' -static; do
 		rm -f mon.out
 		moncc $flags -o profil "$HERE/profil.c"
