@@ -172,6 +172,7 @@ mon_arena_go_live(const char *new_path)
 		if (mon_os_map_file(path.data, &file, extent->offset,
 			extent->size,
 			(struct mon_bytes){extent->data, filled}) == NULL) {
+			in_file = false;
 			mon_arena_remove_file();
 			break;
 		}

@@ -73,7 +73,7 @@ start_or_stop(struct mon_span span, void *buffer, int32_t size, int32_t slots,
 	    .slots = at_least_zero(slots)};
 
 	if (span.low == 0) {
-		mon_stop(true);
+		mon_stop();
 		return 0;
 	}
 	if (buffer != NULL && size == -1) {
@@ -128,7 +128,7 @@ moncontrol(int32_t mode)
 MON_PUBLIC void
 _mcleanup(void)
 {
-	mon_stop(false);
+	mon_clean_up((uintptr_t)__builtin_return_address(0));
 }
 
 /* What the start file of cc -p calls.  Its range would leave out libraries. */

@@ -1,3 +1,4 @@
+#include <stdlib.h>
 #include <string.h>
 
 #include "arcs.h"
@@ -350,10 +351,32 @@ stop(bool fill_buffer, bool may_scan)
 }
 
 void
-mon_stop(bool fill_buffer)
+mon_stop(void)
 {
-	if (fill_buffer || !exiting)
-		stop(fill_buffer, true);
+	stop(true, true);
+}
+
+/* A preloaded runtime is not told of exit in time, but sees libc calling. */
+static bool
+is_exiting(uintptr_t caller)
+{
+	const struct mon_module *module;
+	struct mon_os_guard guard;
+
+	if (!exiting && mon_has_started() && mon_enter(&guard)) {
+		module = mon_module_at(caller);
+		exiting = module != NULL && module->number != MON_PROGRAM &&
+		    module == mon_module_at((uintptr_t)exit);
+		mon_leave(&guard);
+	}
+	return exiting;
+}
+
+void
+mon_clean_up(uintptr_t caller)
+{
+	if (!is_exiting(caller))
+		stop(false, true);
 }
 
 void

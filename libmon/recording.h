@@ -21,8 +21,10 @@ bool mon_start(const struct mon_request *request);
 void mon_start_unasked(void);
 /* Returns whether it was counting. */
 bool mon_control(bool counting);
-/* Does nothing in the midst of exit, which has destructors yet to count. */
-void mon_stop(bool fill_buffer);
+/* Writes the profile, and its image to the program's buffer. */
+void mon_stop(void);
+/* Only writes; and not if called by exit, with destructors yet to count. */
+void mon_clean_up(uintptr_t caller);
 
 /* From now on the first hook to be called may start the recording. */
 void mon_ready(void);
