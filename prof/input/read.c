@@ -2,8 +2,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "format/live.h"
 #include "format/support.h"
 #include "input/input.h"
+
+enum {
+	MOST_PROMISED_BUCKETS = 1 << 24
+};
 
 static bool
 refuse_status(const char *path, enum mon_status status)
@@ -64,6 +69,14 @@ parse_profile(const char *path, struct mon_bytes file,
 		return parse_unnoted(file, hints, profile);
 	if (status != MON_OK)
 		return refuse_status(path, status);
+	if (mon->range_count > MON_LIVE_RANGES ||
+	    mon->image_count > MON_LIVE_IMAGES)
+		return refuse(
+		    "%s: has more than prof's limit of %d ranges or %d images",
+		    path, MON_LIVE_RANGES, MON_LIVE_IMAGES);
+	/* A live file only promises its buckets, and --sum would make them. */
+	if (is_live && mon->classic.buckets > MOST_PROMISED_BUCKETS)
+		mon->classic.buckets = MOST_PROMISED_BUCKETS;
 	profile->layout =
 	    layout_of(mon->classic.word_size, mon->classic.big_endian);
 	if (is_live)

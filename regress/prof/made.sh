@@ -1,0 +1,139 @@
+# shellcheck shell=sh
+# Made-up programs and profiles, on which prof's arithmetic is exact.
+
+# A sanitizer's finding must not pass for a refusal.
+ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99
+export ASAN_OPTIONS UBSAN_OPTIONS
+
+# Turns lines of "global|weak|static NAME SIZE", "alias BINDING NAME SIZE",
+# "unsized NAME SIZE", "label NAME", "gap SIZE" and "file NAME" into assembly.
+assembly() {
+	awk 'BEGIN { print ".section .note.GNU-stack,\"\",%progbits\n.text" }
+	function begin(binding, name) {
+		if (binding != "static")
+			print "." binding " " name
+		print ".type " name ", %function\n" name ":"
+	}
+	$1 ~ /^(global|weak|static)$/ {
+		begin($1, $2)
+		print ".size " $2 ", " $3 "\n.skip " $3
+	}
+	$1 == "alias" { begin($2, $3); print ".size " $3 ", " $4 }
+	$1 == "unsized" { begin("global", $2); print ".skip " $3 }
+	$1 == "label" { print $2 ":" }
+	$1 == "size" { print ".size " $2 ", " $3 }
+	$1 == "gap" { print ".skip " $2 }
+	$1 == "file" { print ".file \"" $2 "\"" }'
+}
+
+# link_image FILE HEX-ID SOURCE ...: an ELF file whose code begins at 0x10000.
+link_image() {
+	link_output=$1 link_id=$2
+	shift 2
+	$CC -nostdlib -shared -Wl,--section-start=.text=0x10000 \
+	    -Wl,--build-id="0x$link_id" -o "$link_output" "$@"
+}
+
+# image FILE HEX-ID: the same, from lines for assembly().
+image() {
+	assembly >image.s
+	link_image "$1" "$2" image.s
+}
+
+# The program that most cases use:
+#
+#	10000 main   10100 heavy   10200 hidden   10300 light
+#	10400 (no symbol)          10500 never    10600 (the end)
+usual_program() {
+	image prog 11111111 <<-EOF
+	file prog.c
+	global main 256
+	global heavy 256
+	static hidden 256
+	global light 256
+	gap 256
+	global never 256
+	EOF
+}
+
+# raw_profile FILE: from the lines that make_profile.c describes.
+raw_profile() {
+	[ -x make_profile ] || $CC -I"$TOP/libmon" -o make_profile \
+	    "$TOP/regress/prof/make_profile.c" "$TOP"/libmon/format/*.c
+	$RUN ./make_profile >"$1"
+}
+
+# profile FILE: the same, after the lines for the usual program and a thread.
+profile() {
+	{
+		echo "shape 8 0 1 0x10000 0x10600"
+		echo "image $PWD/prog 11111111 1"
+		echo "thread 100 1 prog"
+		cat
+	} | raw_profile "$1"
+}
+
+# The usual program, and in mon.out 10 seconds of it.
+usual_run() {
+	usual_program
+	profile mon.out <<-EOF
+	fact cpu_ns 10000000000
+	arc 0 0 0 1 0x10008 1
+	arc 0 1 0x10020 1 0x10108 2
+	arc 0 1 0x10030 1 0x10108 1
+	arc 0 1 0x10120 1 0x10208 40
+	arc 0 1 0x10120 1 0x10308 100000
+	return 0 0 1 0x10020 0 0
+	pc 1 0 1 0x10110 1000 4000000
+	pc 1 0 1 0x101ff 500 2000000
+	pc 0 0 1 0x10200 625 2500000
+	pc 0 0 1 0x10310 250 1000000
+	hook 4 0 0 0 125 500000
+	EOF
+}
+
+# pack LAYOUT FIELD ...: see pack.c.
+pack() {
+	[ -x packer ] || $CC -o packer "$TOP/regress/prof/pack.c"
+	$RUN ./packer "$@"
+}
+
+# poke FILE OFFSET BYTE
+poke() {
+	pack le32 "b$3" | dd of="$1" bs=1 seek="$2" conv=notrunc 2>/dev/null
+}
+
+# rows ARGUMENT ...: "NAME CALLS SECONDS" for each function, sorted by name.
+rows() {
+	exits 0 prof --format=json "$@"
+	sed -n '/"threads"/q
+	    s/.*{"name": "\([^"]*\)".*"calls": \([0-9]*\), "self_seconds": \([0-9.]*\).*/\1 \2 \3/p' \
+	    out | sed 's/0*$//; s/\.$//' | sort
+}
+
+# total FIELD: of the JSON report in the file out.
+total() {
+	sed -n "s/^  \"$1\": \\([^,]*\\),\$/\\1/p" out |
+	    sed '/\./s/0*$//; s/\.$//'
+}
+
+# same FILE: it holds just what is on standard input.
+same() {
+	diff - "$1" >differences || fail "$1 differs:" "$(cat differences)"
+}
+
+# has_rows ARGUMENT ...: rows() gives what is on standard input.
+has_rows() {
+	rows "$@" </dev/null >got
+	same got
+}
+
+# names ARGUMENT ...: the last column of the report, on one line.
+names() {
+	exits 0 prof "$@"
+	awk 'NR > 1 { printf "%s%s", (NR > 2 ? " " : ""), $NF }' out
+}
+
+quiet() {
+	[ ! -s err ] || fail "unexpected advice:" "$(cat err)"
+}
