@@ -77,10 +77,14 @@ add_compile_flags(struct additions *additions, const struct compiler *compiler,
 
 	if (request->c_source && !request->other_source && !compiler->cxx)
 		accept_old_c(first, compiler, request);
-	/* A range is named by two functions, so they must stay in order. */
+	/*
+	 * A range is named by two functions, so they must stay in order.  They
+	 * must then stay whole too: with -fno-reorder-functions alone, gcc 12
+	 * emits a cold part from which no exception can be caught.
+	 */
 	if (compiler->gcc)
-		ADD(first, "-fno-toplevel-reorder", "-fno-reorder-functions",
-		    "-fno-ipa-icf");
+		ADD(last, "-fno-toplevel-reorder", "-fno-reorder-functions",
+		    "-fno-reorder-blocks-and-partition", "-fno-ipa-icf");
 	ADD(last, "-fasynchronous-unwind-tables");
 	if (request->timed)
 		ADD(last, "-finstrument-functions");

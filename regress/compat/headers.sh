@@ -108,7 +108,7 @@ test_redeclared_cxx() {
 		check_redeclared $cxx stop.cc 'extern "C" void monitor(...);' \
 		    'extern "C" void monitor(int, int, int, int, int);' \
 		    'extern "C" int monitor(char *, char *, char *, int, int);' \
-		    'extern "C" void moncontrol(int), _mcleanup();'
+		    'extern "C" void moncontrol(int), monstartup(char *, char *);'
 	done
 }
 

@@ -78,8 +78,10 @@ write_caller() {
 	int ENTRY(void) {
 		static WORD space[999];
 		monitor(spin, ENTRY, space, 999, 9);
+	#ifndef PLUGIN /* in a plain host, this name is libc's */
 		if (moncontrol(1) != 1)
 			return 1;
+	#endif
 		spin();
 		return monitor(0);
 	}
@@ -111,7 +113,7 @@ test_monitor_on_standard_input() {
 test_monitor_in_a_plugin() {
 	write_caller
 	write_host
-	moncc -DENTRY=entry -shared -fPIC -o plugin.so caller.c
+	moncc -DPLUGIN -DENTRY=entry -shared -fPIC -o plugin.so caller.c
 	$CC -o host host.c -ldl
 	./host
 	prof host >report
