@@ -1,0 +1,23 @@
+#define _POSIX_C_SOURCE 200809L
+
+#include <stdlib.h>
+
+#include "harness.h"
+
+int
+LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	struct mon_bytes contents = copy_of(data, size);
+	FILE *file = fmemopen(contents.data, size + 1, "rb");
+	struct arena arena = {0};
+	struct object object;
+
+	require(file != NULL);
+	if (read_elf(file, size, "program", &arena, &object))
+		report_on_object(&object);
+	fclose(file);
+	free(contents.data);
+	arena_free(&arena);
+	flush_advice(NULL);
+	return 0;
+}

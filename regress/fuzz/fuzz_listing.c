@@ -1,0 +1,18 @@
+#include <stdlib.h>
+
+#include "harness.h"
+
+int
+LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	struct mon_bytes contents = copy_of(data, size);
+	struct arena arena = {0};
+	struct object object;
+
+	if (parse_listing("listing", contents, &arena, &object))
+		report_on_object(&object);
+	free(contents.data);
+	arena_free(&arena);
+	flush_advice(NULL);
+	return 0;
+}

@@ -1,0 +1,182 @@
+#include "harness.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/analysis.h"
+#include "dialect.h"
+#include "format/support.h"
+#include "output/output.h"
+
+enum {
+	FIXED_FUNCTIONS = 8,
+	LARGEST_TO_ENCODE = 1 << 16
+};
+
+void
+out_of_memory(void)
+{
+	abort();
+}
+
+void
+require(bool holds)
+{
+	if (!holds)
+		abort();
+}
+
+struct mon_bytes
+copy_of(const uint8_t *data, size_t size)
+{
+	return (struct mon_bytes){
+	    memcpy(allocate(size + 1, 1), data, size), size};
+}
+
+static void
+write_every_way(const struct report *report, struct options *options)
+{
+	static const char *const dialects[] = {"", "bsd", "v7"};
+	static FILE *nowhere;
+
+	if (nowhere == NULL)
+		nowhere = fopen("/dev/null", "w");
+	require(nowhere != NULL && write_json(report, options, nowhere));
+	for (size_t i = 0; i < COUNT_OF(dialects); i++) {
+		options->dialect = find_dialect(dialects[i]);
+		write_text(report, options, nowhere);
+	}
+	options->plot = report->profile.mon.classic.buckets < 4096;
+	write_text(report, options, nowhere);
+}
+
+static void
+check_rows(const struct report *report)
+{
+	uint64_t ns = 0;
+
+	for (size_t i = 0; i < report->whole.count; i++)
+		ns = mon_saturating_add(ns, report->whole.rows[i].self_ns);
+	require(ns == report->inside_ns);
+	for (size_t i = 1; i < report->function_count; i++) {
+		const struct function *function = &report->functions[i];
+
+		require(function->end == 0 ||
+		    (function[-1].end <= function->address &&
+			function->address < function->end));
+	}
+}
+
+static void
+report_on(const struct profile *profile, struct object *object)
+{
+	const size_t choice = profile->mon.arc_count + object->symbol_count;
+	struct options options = {.dialect = find_dialect(""),
+	    .order = (enum order)(choice % 4),
+	    .fold_statics = choice % 3 == 0,
+	    .show_unused = true,
+	    .address_base = 8,
+	    .threads = choice % 5 < 2};
+	struct report report = {.program = "program"};
+	struct sum sum = {0};
+
+	require(add_to_sum(&sum, profile) && add_to_sum(&sum, profile));
+	finish_sum(&sum, &report.profile);
+	/* Paths from the fuzzer are not to be opened. */
+	for (size_t i = 0; i < report.profile.mon.image_count; i++)
+		report.profile.mon.images[i].flags |= MON_IMAGE_NO_FILE;
+	settle_radix(object, &report.profile.mon);
+	fits_program(&report.profile, object);
+	list_functions(&report, object, &options);
+	spread_histograms(&report);
+	attribute_costs(&report);
+	list_rows(&report, &options);
+	explain_report(&report, &options);
+	check_rows(&report);
+	write_every_way(&report, &options);
+	free_report(&report);
+}
+
+void
+report_on_profile(const struct profile *profile)
+{
+	static const char *const names[] = {"f", "g", "M.a", "mcount"};
+	const struct mon_range *range = &profile->mon.classic.range;
+	const uint64_t step = (range->high - range->low) / FIXED_FUNCTIONS;
+	struct object object = {.path = "program",
+	    .is_elf = true,
+	    .layout = profile->layout,
+	    .code_high = UINT64_MAX};
+
+	for (size_t i = 0; i < FIXED_FUNCTIONS; i++)
+		add_symbol(&object,
+		    (struct symbol){.name = names[i % COUNT_OF(names)],
+			.address = (range->low + i * step) % UINT64_MAX,
+			.size = i % 2 * step / 2,
+			.limit = UINT64_MAX,
+			.binding = i % 3 == 0 ? GLOBAL : LOCAL});
+	report_on(profile, &object);
+	free(object.symbols);
+}
+
+void
+report_on_object(struct object *object)
+{
+	const uint64_t low = object->code_low, high = object->code_high;
+	uint64_t ticks[] = {3, 0, 7, 1, 65535};
+	struct histogram histogram = {
+	    low < high ? low : high, high, COUNT_OF(ticks), ticks};
+	struct mon_image image = {
+	    .path = "", .low = histogram.low, .high = high};
+	struct mon_thread thread = {.name = ""};
+	struct mon_arc arc = {.callee = {PROGRAM_IMAGE, low + 8}, .calls = 1};
+	const struct profile profile = {.origin = FROM_CLASSIC,
+	    .path = "mon.out",
+	    .layout = layouts,
+	    .hz = 60,
+	    .histograms = &histogram,
+	    .histogram_count = 1,
+	    .mon = {.images = &image,
+		.threads = &thread,
+		.arcs = &arc,
+		.image_count = 1,
+		.thread_count = 1,
+		.arc_count = 1,
+		.classic = {.range = {PROGRAM_IMAGE, histogram.low, high},
+		    .buckets = COUNT_OF(ticks)}}};
+
+	report_on(&profile, object);
+	free(object->symbols);
+}
+
+/* What --sum would write must be read back. */
+static void
+encode_again(const struct mon_profile *mon)
+{
+	struct arena arena = {0};
+	struct mon_profile again;
+	struct mon_bytes file;
+
+	if (mon->classic.slots > LARGEST_TO_ENCODE ||
+	    mon->classic.buckets > LARGEST_TO_ENCODE)
+		return;
+	require(mon_encode(mon, arena_allocator(&arena), &file) == MON_OK);
+	require(mon_decode(file, arena_allocator(&arena), &again) == MON_OK);
+	require(again.arc_count == mon->arc_count &&
+	    again.context_count == mon->context_count);
+	arena_free(&arena);
+}
+
+void
+try_profile(struct mon_bytes file, const struct hints *hints)
+{
+	struct profile profile;
+
+	if (parse_profile("mon.out", file, hints, &profile)) {
+		report_on_profile(&profile);
+		if (profile.origin == FROM_NOTES)
+			encode_again(&profile.mon);
+	}
+	arena_free(&profile.memory);
+	flush_advice(NULL);
+}
