@@ -43,8 +43,8 @@ free(void *ptr)
 static void *
 allocate(void *unused)
 {
-	REPEAT(500)
-	free(malloc(10));
+	REPEAT (500)
+		free(malloc(10));
 	return unused;
 }
 

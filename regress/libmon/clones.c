@@ -1,13 +1,12 @@
-/* gcc -O2 makes scale.isra.0, and puts it next to a function run once. */
+/* gcc -O2 makes scale.constprop.0, and puts it next to a function run once. */
 #include "scenario.h"
 
 static volatile long total;
 
 static __attribute__((noinline)) void
-scale(long value, long unused)
+scale(long value, long factor)
 {
-	(void)unused;
-	total += value * 3;
+	total += value * factor;
 }
 
 static __attribute__((noinline)) void
@@ -20,7 +19,7 @@ int
 main(void)
 {
 	once();
-	REPEAT(190000)
-	scale(left, 3);
+	REPEAT (190000)
+		scale(left, 3);
 	return 0;
 }

@@ -20,8 +20,8 @@ leaf(void)
 static void
 call_leaf(long times)
 {
-	REPEAT(times)
-	leaf();
+	REPEAT (times)
+		leaf();
 }
 
 static void

@@ -65,12 +65,11 @@ test_ten_thousand_small_functions() {
 }
 
 test_clone_is_counted_under_its_own_name() {
-	build clones.c -p -O2
-	clone=$(nm prog | sed -n 's/.* t \(scale\..*\)/\1/p')
-	[ -n "$clone" ] || skip "$CC made no clone"
+	! defines __clang__ || skip 'clang makes no clones'
+	build clones.c -p -O2 -ftoplevel-reorder
 	run_quietly ./prog
 	report
-	called "$clone" 190000
+	called 'scale.constprop.0' 190000
 	called once 1
 }
 

@@ -25,8 +25,8 @@ leaf(void)
 static void
 work(void)
 {
-	REPEAT(500)
-	leaf();
+	REPEAT (500)
+		leaf();
 	spin(100);
 }
 
@@ -116,8 +116,7 @@ fill_disk(void)
 	while (write(file, block, sizeof(block)) > 0)
 		continue;
 	CHECK(errno == ENOSPC);
-	REPEAT(200)
-	{
+	REPEAT (200) {
 		CHECK(pthread_create(&thread, NULL, start_and_end, NULL) == 0);
 		CHECK(pthread_join(thread, NULL) == 0);
 	}
@@ -199,7 +198,7 @@ work_and_wait_in_turn(void)
 {
 	const struct timespec moment = {0, 20000};
 
-	while (seconds(CLOCK_THREAD_CPUTIME_ID) < 0.2) {
+	SPEND (200) {
 		CHECK(nanosleep(&moment, NULL) == 0);
 		CHECK(ppoll(NULL, 0, &moment, NULL) == 0);
 		for (volatile int i = 0; i < 10000; i++)

@@ -79,16 +79,16 @@ in_libc(void)
 	static char text[1 << 16];
 
 	memset(text, '1', sizeof(text) - 1);
-	while (seconds(CLOCK_THREAD_CPUTIME_ID) < 0.3)
+	SPEND (300)
 		CHECK(strtoul(text, NULL, 10) != 0);
 }
 
 static void
 in_vdso(void)
 {
-	while (seconds(CLOCK_THREAD_CPUTIME_ID) < 0.3)
-		REPEAT(10000)
-	seconds(CLOCK_MONOTONIC);
+	SPEND (300)
+		REPEAT (10000)
+			seconds(CLOCK_MONOTONIC);
 }
 
 MAIN(SCENARIO(linked), SCENARIO(load), SCENARIO(load_then_move),

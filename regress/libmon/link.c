@@ -26,23 +26,23 @@ before_main(void)
 static void
 at_exit(void)
 {
-	REPEAT(20)
-	leaf();
+	REPEAT (20)
+		leaf();
 }
 
 static __attribute__((destructor)) void
 after_main(void)
 {
-	REPEAT(300)
-	leaf();
+	REPEAT (300)
+		leaf();
 }
 
 int
 main(void)
 {
 	CHECK(atexit(at_exit) == 0);
-	REPEAT(4000)
-	leaf();
+	REPEAT (4000)
+		leaf();
 	burn();
 	return 0;
 }

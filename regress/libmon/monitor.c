@@ -79,8 +79,8 @@ sized(void)
 	memset(space + offset, 0, writable);
 	CHECK(monitor(first, beyond, (void *)(space + offset), size,
 		  (int)number(arguments[1])) == 0);
-	REPEAT(5)
-	first();
+	REPEAT (5)
+		first();
 	stop();
 	for (size_t i = 0; i < sizeof(space); i++)
 		CHECK(space[i] == GUARD || i - offset < writable);
@@ -105,8 +105,8 @@ image(void)
 	CHECK((uintptr_t)header.lpc == (uintptr_t)first);
 	CHECK((uintptr_t)header.hpc == (uintptr_t)beyond);
 	CHECK(header.nfns == SLOTS);
-	REPEAT(5)
-	first();
+	REPEAT (5)
+		first();
 	stop();
 	memcpy(&slot, (char *)buffer + sizeof(header), sizeof(slot));
 	CHECK((uintptr_t)slot.fnpc > (uintptr_t)first);
@@ -149,8 +149,8 @@ restart(void)
 	const char *how = arguments[0];
 
 	start();
-	REPEAT(3)
-	first();
+	REPEAT (3)
+		first();
 	light();
 	stop();
 	first();
@@ -162,8 +162,8 @@ restart(void)
 		CHECK(monitor(first, beyond, other, WORDS, SLOTS) == 0);
 	else
 		start();
-	REPEAT(40)
-	first();
+	REPEAT (40)
+		first();
 	stop();
 }
 

@@ -17,7 +17,7 @@ NAMED(NAME, _leaf)(void)
 void
 NAME(long calls, long ms)
 {
-	REPEAT(calls)
-	NAMED(NAME, _leaf)();
+	REPEAT (calls)
+		NAMED(NAME, _leaf)();
 	spin(ms);
 }

@@ -14,16 +14,16 @@ leaf(void)
 static void
 in_parent(void)
 {
-	REPEAT(1000)
-	leaf();
+	REPEAT (1000)
+		leaf();
 	spin(100);
 }
 
 static void
 in_child(void)
 {
-	REPEAT(7)
-	leaf();
+	REPEAT (7)
+		leaf();
 	spin(200);
 }
 
@@ -116,8 +116,7 @@ large_forks(void)
 	for (size_t i = 0; i < size; i += 4096)
 		memory[i] = 1;
 	alarm(100);
-	REPEAT(5)
-	{
+	REPEAT (5) {
 		const pid_t child = fork();
 
 		if (child == 0)

@@ -159,8 +159,8 @@ static void (*pass)(void);
 static UNHOOKED void *
 pass_thrice(void *unused)
 {
-	REPEAT(3)
-	pass();
+	REPEAT (3)
+		pass();
 	return unused;
 }
 

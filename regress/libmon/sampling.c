@@ -39,11 +39,9 @@ split(void)
 static void
 in_hook(void)
 {
-	const double end = seconds(CLOCK_THREAD_CPUTIME_ID) + 0.3;
-
-	while (seconds(CLOCK_THREAD_CPUTIME_ID) < end)
-		REPEAT(100000)
-	leaf();
+	SPEND (300)
+		REPEAT (100000)
+			leaf();
 }
 
 static void
@@ -51,9 +49,8 @@ in_kernel(void)
 {
 	static char block[1 << 20];
 	const int zero = open("/dev/zero", O_RDONLY);
-	const double end = seconds(CLOCK_THREAD_CPUTIME_ID) + 0.3;
 
-	while (seconds(CLOCK_THREAD_CPUTIME_ID) < end)
+	SPEND (300)
 		CHECK(read(zero, block, sizeof(block)) > 0);
 }
 
@@ -79,8 +76,8 @@ waiting(void)
 static void
 cheap(void)
 {
-	REPEAT(30)
-	heavy(1);
+	REPEAT (30)
+		heavy(1);
 }
 
 static void

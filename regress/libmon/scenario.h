@@ -55,13 +55,36 @@ seconds(clockid_t clock)
 	return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-/* Uses CPU time in the calling function, however busy the machine is. */
+struct budget {
+	double cpu_end, next_look;
+};
+
+/*
+ * Reading the CPU clock lets the kernel switch threads between its ticks, and a
+ * thread that never runs at a tick gets no sample.  So it is read seldom.
+ */
+HELPER bool
+lasts(struct budget *budget)
+{
+	const double now = seconds(CLOCK_MONOTONIC);
+
+	if (now >= budget->next_look)
+		budget->next_look =
+		    now + budget->cpu_end - seconds(CLOCK_THREAD_CPUTIME_ID);
+	return now < budget->next_look;
+}
+
+/* Repeats a statement for so much CPU time, however busy the machine is. */
+#define SPEND(ms)                                                       \
+	for (struct budget budget = {seconds(CLOCK_THREAD_CPUTIME_ID) + \
+		     (double)(ms) / 1e3,                                \
+		 0};                                                    \
+	     lasts(&budget);)
+
 HELPER void
 spin(long ms)
 {
-	const double end = seconds(CLOCK_THREAD_CPUTIME_ID) + (double)ms / 1e3;
-
-	while (seconds(CLOCK_THREAD_CPUTIME_ID) < end)
+	SPEND (ms)
 		for (volatile int i = 0; i < 50000; i++)
 			continue;
 }

@@ -51,8 +51,7 @@ leaf(void)
 static void
 burst(long times)
 {
-	REPEAT(times)
-	{
+	REPEAT (times) {
 		TIMES_64(leaf();)
 	}
 	made[LEAF] += 64 * times;
@@ -145,8 +144,8 @@ static void *
 worker(void *state)
 {
 	pthread_sigmask(SIG_UNBLOCK, &alarms, NULL);
-	REPEAT(STEPS)
-	step(state);
+	REPEAT (STEPS)
+		step(state);
 	return NULL;
 }
 

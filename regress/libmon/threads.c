@@ -42,8 +42,8 @@ static void *
 worker(void *unused)
 {
 	pthread_barrier_wait(&barrier);
-	REPEAT(calls)
-	leaf();
+	REPEAT (calls)
+		leaf();
 	spin(ms);
 	return unused;
 }
@@ -60,8 +60,7 @@ crowd(void)
 	calls = number(arguments[2]);
 	ms = number(arguments[3]);
 	pthread_barrier_init(&barrier, NULL, width);
-	REPEAT(number(arguments[0]))
-	{
+	REPEAT (number(arguments[0])) {
 		for (unsigned i = 0; i < width; i++)
 			threads[i] = spawn(worker);
 		for (unsigned i = 0; i < width; i++)
@@ -90,8 +89,8 @@ static void *
 heavy(void *unused)
 {
 	pthread_setname_np(pthread_self(), "stoker");
-	REPEAT(30)
-	leaf();
+	REPEAT (30)
+		leaf();
 	spin(300);
 	return unused;
 }
@@ -99,8 +98,8 @@ heavy(void *unused)
 static void *
 light(void *unused)
 {
-	REPEAT(10)
-	leaf();
+	REPEAT (10)
+		leaf();
 	spin(100);
 	return unused;
 }
@@ -155,8 +154,8 @@ static void
 running_at_exit(void)
 {
 	pthread_barrier_init(&barrier, NULL, 5);
-	REPEAT(4)
-	spawn(restless);
+	REPEAT (4)
+		spawn(restless);
 	pthread_barrier_wait(&barrier);
 }
 
@@ -189,8 +188,7 @@ cancelled(void *unused)
 static void
 cancellation(void)
 {
-	REPEAT(10)
-	{
+	REPEAT (10) {
 		const pthread_t thread = spawn(cancelled);
 
 		CHECK(pthread_cancel(thread) == 0);
@@ -234,8 +232,8 @@ handlers(void)
 	pthread_sigmask(SIG_BLOCK, &set, NULL);
 	CHECK(sigaction(SIGALRM, &action, NULL) == 0);
 	CHECK(setitimer(ITIMER_REAL, &often, NULL) == 0);
-	REPEAT(100)
-	join(spawn(interrupted));
+	REPEAT (100)
+		join(spawn(interrupted));
 	printf("%ld\n", 256 * (calls + handled));
 }
 

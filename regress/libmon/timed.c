@@ -117,8 +117,8 @@ million_deep(void)
 static void
 calls(void)
 {
-	REPEAT(number(arguments[0]))
-	leaf();
+	REPEAT (number(arguments[0]))
+		leaf();
 }
 
 MAIN(SCENARIO(jumps), SCENARIO(jumps_from_another_stack),
