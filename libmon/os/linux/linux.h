@@ -4,6 +4,10 @@
 
 #include "sample.h"
 
+enum {
+	MON_KERNEL_MASK_SIZE = 8
+};
+
 /* Takes over the sample signal; the program's disposition is kept aside. */
 void mon_linux_claim_signal(void);
 void mon_linux_prepare_signals(void);

@@ -14,16 +14,9 @@
 #include "os/linux/linux.h"
 #include "recording.h"
 
-enum {
-	KERNEL_MASK_SIZE = 8
-};
-
-/* Only a static libc has the first; only glibc, from 2.32, has the others. */
+/* Only a static libc has the first; only glibc has the second. */
 extern mon_function __pthread_create __attribute__((weak));
 extern char __libc_single_threaded __attribute__((weak));
-#pragma weak strerrordesc_np
-const char *strerrordesc_np(
-    int); /* NOLINT(readability-redundant-declaration) */
 
 int __cxa_atexit(void (*function)(void *), void *argument, void *owner);
 
@@ -67,16 +60,13 @@ mon_os_setting(const char *name)
 const char *
 mon_unix_error_text(int error)
 {
-	const char *text =
-	    strerrordesc_np ? strerrordesc_np(error) : strerror(error);
+#if __GLIBC__ > 2 || __GLIBC_MINOR__ >= 32
+	const char *text = strerrordesc_np(error);
+#else
+	const char *text = strerror(error);
+#endif
 
 	return text ? text : "Unknown error";
-}
-
-void
-mon_unix_set_mask(int how, const sigset_t *mask, sigset_t *old)
-{
-	syscall(SYS_rt_sigprocmask, how, mask, old, KERNEL_MASK_SIZE);
 }
 
 /* The kernel reads the mask before it finds that -1 is no way to set one. */
@@ -85,7 +75,8 @@ mon_os_readable(uintptr_t address)
 {
 	const int saved_errno = errno;
 	bool readable = address != 0 &&
-	    syscall(SYS_rt_sigprocmask, -1, address, NULL, KERNEL_MASK_SIZE) &&
+	    syscall(
+		SYS_rt_sigprocmask, -1, address, NULL, MON_KERNEL_MASK_SIZE) &&
 	    errno == EINVAL;
 
 	errno = saved_errno;

@@ -4,11 +4,20 @@
  * lets that one through, unless the program has a handler for it.
  */
 #include <errno.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include "os/linux/linux.h"
 
 MON_THREAD_LOCAL bool mon_linux_lets_through;
 static MON_THREAD_LOCAL volatile bool is_unblocking;
+
+/* Among the wrappers, so that the program's calls are not the hook's time. */
+void
+mon_unix_set_mask(int how, const sigset_t *mask, sigset_t *old)
+{
+	syscall(SYS_rt_sigprocmask, how, mask, old, MON_KERNEL_MASK_SIZE);
+}
 
 /* Nobody names these two together. */
 static bool
