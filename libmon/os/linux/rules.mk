@@ -1,1 +1,1 @@
-include libmon / os / unix / rules.mk
+include libmon/os/unix/rules.mk
