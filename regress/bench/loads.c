@@ -27,13 +27,20 @@ descend(int depth, long steps)
 	case number:                            \
 		descend(depth - 1, steps);      \
 		__asm__ volatile("# " #number); \
-		break;
+		break
 
 	churn(depth == 0 ? steps : 1);
 	switch (depth == 0 ? 8 : state >> 61) {
-		SITE(0)
-		SITE(1)
-		SITE(2) SITE(3) SITE(4) SITE(5) SITE(6) SITE(7) default : break;
+		SITE(0);
+		SITE(1);
+		SITE(2);
+		SITE(3);
+		SITE(4);
+		SITE(5);
+		SITE(6);
+		SITE(7);
+	default:
+		break;
 	}
 }
 
