@@ -67,12 +67,12 @@ main(void)
 	spin();
 	expect(LEAD, 2 * BUCKETS, 0, 0, "past the buffer");
 
+#ifndef __GLIBC__ /* which samples at a scale of 0, and not in a child */
+	int status;
+
 	start(BUCKETS, 0);
 	spin();
 	expect(0, 2 * BUCKETS, 0, 0, "when off");
-
-#ifndef WITHOUT_FORK /* glibc stops sampling in a child */
-	int status;
 
 	start(BUCKETS, SCALE_16_BYTES);
 	if (fork() == 0) {

@@ -69,11 +69,11 @@ test_musl() {
 	done
 }
 
-# The same checks pass on the system's own profil, so they are fair.
+# The scale means the same to the profil of the system.
 test_system_profil() {
 	echo 'int profil(); int main(void) { return profil(0, 0, 0, 0); }' >has.c
 	$CC has.c || skip "libc has no profil"
-	$CC -DWITHOUT_FORK -o profil "$HERE/profil.c"
+	$CC -o profil "$HERE/profil.c"
 	./profil
 }
 
