@@ -12,6 +12,7 @@ uint32_t mon_module_epoch;
 
 static struct mon_module modules[MON_LIVE_IMAGES];
 static uint32_t module_count;
+static uint64_t sightings;
 static unsigned unloading; /* threads that are in dlclose */
 
 /* Any library may go, so all are unsettled; those still there come back. */
@@ -100,6 +101,7 @@ note_loaded(const struct mon_os_image *image)
 		return NULL;
 	if (!MON_OS_FINDS_IMAGES && !module->settled)
 		mon_contexts_adopt(module);
+	module->last_seen = ++sightings;
 	module->unwind = image->unwind;
 	module->settled = unloading == 0 || module->number == MON_PROGRAM;
 	return module;
@@ -152,6 +154,21 @@ mon_module_numbered(uint32_t number)
 	return number - 1 < module_count ? &modules[number - 1] : NULL;
 }
 
+/* Right for code that was running during the last scan. */
+static const struct mon_module *
+last_seen_at(uintptr_t address, uint64_t since)
+{
+	const struct mon_module *found = NULL;
+
+	for (uint32_t i = 0; i < module_count; i++)
+		if (modules[i].low <= address && address < modules[i].high &&
+		    modules[i].last_seen > since) {
+			found = &modules[i];
+			since = found->last_seen;
+		}
+	return found;
+}
+
 struct mon_call
 mon_identify_call(uintptr_t site, uintptr_t callee, struct mon_os_guard *guard)
 {
@@ -161,10 +178,13 @@ mon_identify_call(uintptr_t site, uintptr_t callee, struct mon_os_guard *guard)
 
 	if (!MON_OS_FINDS_IMAGES && guard != NULL &&
 	    (to == NULL || (from == NULL && site != 0))) {
+		const uint64_t before = sightings;
+
 		mon_leave(guard);
 		mon_modules_scan();
 		mon_enter(guard);
-		return mon_identify_call(site, callee, NULL);
+		to = last_seen_at(callee, before);
+		from = last_seen_at(site - 1, before);
 	}
 	if (to != NULL) {
 		call.images |= to->number;
@@ -179,8 +199,7 @@ mon_identify_call(uintptr_t site, uintptr_t callee, struct mon_os_guard *guard)
 
 /*
  * Another thread may load a library into the gap before dlclose has returned.
- * So until it has, each call in a library is looked up afresh, on a system
- * where that can be done.
+ * So until it has, each call in a library is looked up afresh.
  */
 static void
 mark_unloading(bool begins)
@@ -189,20 +208,19 @@ mark_unloading(bool begins)
 
 	if (!mon_enter(&guard))
 		return;
-	if (MON_OS_FINDS_IMAGES && begins)
+	if (begins)
 		unloading++;
 	else if (unloading > 0)
 		unloading--;
-	if (MON_OS_FINDS_IMAGES || !begins)
-		unsettle_libraries();
+	unsettle_libraries();
 	mon_leave(&guard);
-	if (!MON_OS_FINDS_IMAGES)
-		mon_modules_scan();
 }
 
 void
 mon_unloading_begins(void)
 {
+	if (!MON_OS_FINDS_IMAGES)
+		mon_modules_scan();
 	mark_unloading(true);
 }
 
@@ -210,6 +228,8 @@ void
 mon_unloading_ends(void)
 {
 	mark_unloading(false);
+	if (!MON_OS_FINDS_IMAGES)
+		mon_modules_scan();
 }
 
 bool

@@ -12,6 +12,7 @@ struct mon_module {
 	uintptr_t bias;
 	const void *unwind;
 	const struct mon_live_image *record;
+	uint64_t last_seen; /* a serial number */
 	uint32_t number;
 	bool settled; /* known to be loaded until the next dlclose */
 };

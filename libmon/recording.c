@@ -32,6 +32,7 @@ static enum {
 static struct mon_span hull = {0, UINTPTR_MAX};
 static uint64_t cpu_mark, wall_mark;
 static uint64_t parent_pid, own_pid;
+static bool start_is_owed; /* it was asked for before libc could be used */
 static bool paused_early, exiting, wants_file;
 
 bool
@@ -276,7 +277,7 @@ void
 mon_start_unasked(void)
 {
 	if (state == UNSTARTED)
-		start_if(&(struct mon_request){0}, true);
+		start_is_owed = !start_if(&(struct mon_request){0}, true);
 }
 
 void
@@ -284,6 +285,8 @@ mon_ready(void)
 {
 	if (state == UNSTARTED)
 		mon_gate.high = UINTPTR_MAX;
+	if (start_is_owed)
+		mon_start_unasked();
 }
 
 bool

@@ -126,7 +126,7 @@ get_run(struct cursor *cursor)
 static void
 get_image(struct cursor *cursor, struct mon_image *image)
 {
-	image->flags = get_below(cursor, UINT32_MAX);
+	image->flags = get_below(cursor, UINT64_MAX);
 	image->low = get_number(cursor);
 	image->high = get_number(cursor);
 	image->bias = get_number(cursor);

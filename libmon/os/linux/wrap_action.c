@@ -156,4 +156,8 @@ __sysv_signal(int number, sighandler_t handler)
 {
 	return set_handler(number, handler, SA_RESETHAND | SA_NODEFER);
 }
+#else
+/* In a static link, only this brings in __sigaction. */
+__attribute__((used)) static sighandler_t (*const anchor)(
+    int, sighandler_t) = signal;
 #endif
