@@ -35,6 +35,7 @@ struct mon_local {
 	struct mon_live_arcs *volatile table; /* first, for the hooks */
 	struct mon_timing *volatile timing;
 	struct mon_track *track;
+	int unloading; /* its calls of dlclose in progress */
 	bool inside;   /* between mon_enter() and mon_leave() */
 	bool finished; /* running its last destructors */
 };

@@ -13,7 +13,7 @@ uint32_t mon_module_epoch;
 static struct mon_module modules[MON_LIVE_IMAGES];
 static uint32_t module_count;
 static uint64_t sightings;
-static unsigned unloading; /* threads that are in dlclose */
+static int unloading; /* calls of dlclose in progress */
 
 /* Any library may go, so all are unsettled; those still there come back. */
 static void
@@ -178,11 +178,15 @@ mon_identify_call(uintptr_t site, uintptr_t callee, struct mon_os_guard *guard)
 
 	if (!MON_OS_FINDS_IMAGES && guard != NULL &&
 	    (to == NULL || (from == NULL && site != 0))) {
-		const uint64_t before = sightings;
+		uint64_t before = 0;
 
-		mon_leave(guard);
-		mon_modules_scan();
-		mon_enter(guard);
+		/* Inside dlclose the loader's list may hold unmapped images. */
+		if (mon_self()->unloading == 0) {
+			before = sightings;
+			mon_leave(guard);
+			mon_modules_scan();
+			mon_enter(guard);
+		}
 		to = last_seen_at(callee, before);
 		from = last_seen_at(site - 1, before);
 	}
@@ -208,10 +212,8 @@ mark_unloading(bool begins)
 
 	if (!mon_enter(&guard))
 		return;
-	if (begins)
-		unloading++;
-	else if (unloading > 0)
-		unloading--;
+	unloading += begins ? 1 : -1;
+	mon_self()->unloading += begins ? 1 : -1;
 	unsettle_libraries();
 	mon_leave(&guard);
 }
@@ -243,7 +245,7 @@ mon_modules_inherit(void)
 			return false;
 		modules[i].record = memcpy(copy, modules[i].record, size);
 	}
-	unloading = 0;
+	unloading = mon_self()->unloading;
 	mon_module_epoch++;
 	return true;
 }
