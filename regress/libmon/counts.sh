@@ -66,7 +66,7 @@ test_ten_thousand_small_functions() {
 
 test_clone_is_counted_under_its_own_name() {
 	! defines __clang__ || skip 'clang makes no clones'
-	build clones.c -p -O2 -ftoplevel-reorder
+	plain_cc -pg -O2 -o prog "$HERE/clones.c" "$BUILD/lib/libmon.a"
 	run_quietly ./prog
 	report
 	called 'scale.constprop.0' 190000
@@ -76,15 +76,19 @@ test_clone_is_counted_under_its_own_name() {
 test_profiled_malloc_and_early_constructor() {
 	plain_cc -fno-builtin -pthread -o plain "$HERE/allocator.c"
 	run_quietly ./plain
-	unprofiled=$(cat out)
+	read -r early all <out
+	if ! defines __GLIBC__; then
+		# musl's pthread_atfork allocates, once.
+		early=$((early + 1)) all=$((all + 1))
+	fi
 	for mode in -p --timed; do
 		build allocator.c $mode -fno-builtin
 		run_quietly ./prog
-		equal "$(cat out)" "$unprofiled" "mallocs with $mode"
+		equal "$(cat out)" "$early $all" "mallocs with $mode"
 		report
 		called earliest 1
 		called allocate 2
-		called malloc "${unprofiled#* }"
+		called malloc "$all"
 	done
 }
 

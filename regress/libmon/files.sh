@@ -93,19 +93,20 @@ test_file_size_limit_from_the_start() {
 	(ulimit -f 1 && run ./prog plain)
 	said '^libmon: .*mon\.out'
 	profiles
-	(ulimit -f 100 && run ./prog plain)
+	(ulimit -f 400 && run ./prog plain)
 	is_whole mon.out
 }
 
 # on_small_disk ARGUMENT ...: runs prog on 1 MB, and fetches what it left.
 on_small_disk() {
+	need_native 'a page without disk space kills the emulator itself'
 	need unshare
 	mkdir disk
 	unshare -rm mount -t tmpfs none disk 2>/dev/null ||
 	    skip 'cannot mount a small file system'
-	# shellcheck disable=SC2016,SC2086
+	# shellcheck disable=SC2016
 	exits 0 unshare -rm sh -ec 'mount -t tmpfs -o size=1m none disk
-	    cd disk; "$@"; cp mon.out* ..' sh $RUN ../prog "$@"
+	    cd disk; "$@"; cp mon.out* ..' sh ../prog "$@"
 }
 
 test_full_disk() {

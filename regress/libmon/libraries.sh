@@ -53,14 +53,14 @@ test_opened_and_closed() {
 
 test_loaded_where_another_one_was() {
 	plugin red -p
-	plugin tan -p
+	plugin sky -p
 	host -p
 	run_quietly ./prog load ./red.so red 60 50 close \
-	    ./tan.so tan 2000 200 close ./red.so red 40 50 close
+	    ./sky.so sky 2000 200 close ./red.so red 40 50 close
 	report
 	saw_red
-	called tan_leaf 2000 tan.so
-	took tan 0.15 0.25 tan.so
+	called sky_leaf 2000 sky.so
+	took sky 0.15 0.25 sky.so
 	[ "$(sort -u out | grep -c '')" -eq 1 ] ||
 	    skip 'right, but the loader did not use the address again'
 }
@@ -186,6 +186,7 @@ test_ten_libraries_make_a_small_file() {
 
 # Either it works or it says what would.
 test_profiled_module_in_a_plain_host() {
+	defines __GLIBC__ || skip "this libc has no mcount, so dlopen refuses"
 	plugin red -p
 	plain_cc -o prog "$HERE/libraries.c" -ldl
 	run ./prog load ./red.so red 100 100 open

@@ -49,6 +49,28 @@ test_clang_static_pie() { use_clang && test_static_pie; }
 test_clang_shared_library() { use_clang && test_shared_library; }
 test_clang_fentry() { use_clang && test_fentry; }
 
+# On these CPUs clang does not tell the hook who called.
+test_clang_objects_get_no_invented_caller() {
+	need clang
+	target=$(plain_cc -dumpmachine)
+	case $target in
+	aarch64* | riscv64* | s390x*) ;;
+	*) skip "clang passes the caller on $target" ;;
+	esac
+	clang --target="$target" -pg -fPIE -c "$HERE/link.c"
+	moncc -p -o prog link.o
+	run_quietly ./prog
+	report --graph prog
+	called leaf 4321
+	for pair in main:4000 before_main:1 at_exit:20 after_main:300; do
+		count=$(arc calls "${pair%:*}" leaf)
+		[ "$count" -eq 0 ] || equal "$count" "${pair#*:}" "${pair%:*}"
+	done
+	equal "$(arc calls '(leaf|burn)' '[^"]*')" 0 'calls by leaves'
+	equal "$(sum calls '"caller":"[^<]' '"callee":"leaf"')" \
+	    "$(arc calls '([a-z_]*main|at_exit)' leaf)" 'calls by named callers'
+}
+
 test_link_time_optimisation() { linked -O2 -flto; }
 test_unused_sections_dropped() { linked -ffunction-sections -Wl,--gc-sections; }
 test_no_build_id() { linked -Wl,--build-id=none; }

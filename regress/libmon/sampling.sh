@@ -61,6 +61,15 @@ test_timers_refused() {
 	contains both timer
 }
 
+test_interval_timer_where_there_is_no_other() {
+	[ "$SYSTEM" = posix ] || skip 'only the plain back end falls back so'
+	build sampling.c -p "$HERE/no_timers.c"
+	run_quietly ./prog split 400
+	report
+	took heavy 0.22 0.36
+	took light 0.05 0.15
+}
+
 test_default_and_slower_rates() {
 	build sampling.c -p
 	run_quietly ./prog split 400

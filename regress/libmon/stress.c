@@ -29,7 +29,7 @@ enum counter {
 	LEAF,
 	HANDLER,
 	RED,
-	TAN,
+	SKY,
 	COUNTERS
 };
 
@@ -84,12 +84,12 @@ static void
 use_plugin(enum counter which, long calls)
 {
 	void *library =
-	    dlopen(which == RED ? "./red.so" : "./tan.so", RTLD_NOW);
+	    dlopen(which == RED ? "./red.so" : "./sky.so", RTLD_NOW);
 	void (*entry)(long, long);
 
 	CHECK(library != NULL);
 	entry =
-	    (void (*)(long, long))dlsym(library, which == RED ? "red" : "tan");
+	    (void (*)(long, long))dlsym(library, which == RED ? "red" : "sky");
 	entry(calls, 0);
 	made[which] += calls;
 	CHECK(dlclose(library) == 0);
@@ -126,7 +126,7 @@ step(uint64_t *state)
 	if (choice < 10) {
 		burst(amount);
 	} else if (choice < 20) {
-		use_plugin(choice % 2 ? RED : TAN, amount);
+		use_plugin(choice % 2 ? RED : SKY, amount);
 	} else if (choice < 24) {
 		raise(SIGALRM);
 	} else if (choice < 28) {
@@ -169,7 +169,7 @@ static void
 expect(const char *file)
 {
 	printf("%s %ld %ld %ld %ld\n", file, made[LEAF], made[HANDLER],
-	    made[RED], made[TAN]);
+	    made[RED], made[SKY]);
 }
 
 /* Workers alone take signals, so between rounds nothing counted is called. */

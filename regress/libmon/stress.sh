@@ -8,7 +8,7 @@ stress() {
 	mode=$1
 	shift
 	plugin red "$mode"
-	plugin tan "$mode"
+	plugin sky "$mode"
 	build stress.c "$mode" -ldl
 	seed=${STRESS_SEED:-1}
 	end=$((seed + ${STRESS_RUNS:-4}))
@@ -16,12 +16,12 @@ stress() {
 		echo "seed $seed"
 		run_quietly "$@" ./prog "$seed"
 		contains out '^mon\.out '
-		while read -r file leaf handler red tan; do
+		while read -r file leaf handler red sky; do
 			report prog "$file"
 			called leaf "$leaf"
 			called handler "$handler"
 			called red_leaf "$red"
-			called tan_leaf "$tan"
+			called sky_leaf "$sky"
 			rm "$file"
 		done <out
 		profiles ''
