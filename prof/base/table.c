@@ -7,6 +7,12 @@
 
 #define GOLDEN_RATIO UINT64_C(0x9e3779b97f4a7c15)
 
+/* With the hash at hand, a probe seldom has to fetch a key. */
+struct table_slot {
+	uint32_t hash;
+	uint32_t number; /* + 1, or 0 if the slot is empty */
+};
+
 static uint64_t
 mix(uint64_t hash, uint64_t word)
 {
@@ -37,59 +43,63 @@ hash_text(const char *text)
 	return hash_bytes(0, text, strlen(text));
 }
 
-static size_t
-first_slot(const struct table *table, const uint64_t *key)
+static uint32_t
+hash_key(const struct table *table, const uint64_t *key)
 {
 	uint64_t hash = 0;
 
 	for (size_t i = 0; i < table->width; i++)
 		hash = mix(hash, key[i]);
-	return (size_t)hash & (table->slot_count - 1);
-}
-
-static size_t
-next_slot(const struct table *table, size_t slot)
-{
-	return (slot + 1) & (table->slot_count - 1);
+	return (uint32_t)hash;
 }
 
 static void
 grow(struct table *table)
 {
-	if (table->count >= INT32_MAX)
-		out_of_memory();
-	free(table->slots);
-	table->slot_count = table->count == 0 ? 16 : 4 * table->count;
-	table->slots = allocate(table->slot_count, sizeof(*table->slots));
-	table->keys = resize(table->keys, table->slot_count / 2,
-	    table->width * sizeof(*table->keys));
-	for (size_t i = 0; i < table->count; i++) {
-		size_t slot = first_slot(table, &table->keys[i * table->width]);
+	const size_t count = table->count == 0 ? 16 : 4 * table->count;
+	struct table_slot *slots;
 
-		while (table->slots[slot] != 0)
-			slot = next_slot(table, slot);
-		table->slots[slot] = (uint32_t)i + 1;
+	if (table->count > INT32_MAX / 2)
+		out_of_memory();
+	slots = allocate(count, sizeof(*slots));
+	for (size_t i = 0; i < table->slot_count; i++) {
+		size_t at = table->slots[i].hash & (count - 1);
+
+		if (table->slots[i].number == 0)
+			continue;
+		while (slots[at].number != 0)
+			at = (at + 1) & (count - 1);
+		slots[at] = table->slots[i];
 	}
+	free(table->slots);
+	table->slots = slots;
+	table->slot_count = count;
+	table->keys =
+	    resize(table->keys, count / 2, table->width * sizeof(*table->keys));
 }
 
 bool
 table_add(struct table *table, const uint64_t *key, uint32_t *number)
 {
 	const size_t size = table->width * sizeof(*key);
-	size_t slot;
+	const uint32_t hash = hash_key(table, key);
+	struct table_slot *slot;
 
 	if (table->count == table->slot_count / 2)
 		grow(table);
-	for (slot = first_slot(table, key); table->slots[slot] != 0;
-	     slot = next_slot(table, slot)) {
-		*number = table->slots[slot] - 1;
-		if (memcmp(&table->keys[*number * table->width], key, size) ==
-		    0)
+	for (size_t at = hash;; at++) {
+		slot = &table->slots[at & (table->slot_count - 1)];
+		if (slot->number == 0)
+			break;
+		*number = slot->number - 1;
+		if (slot->hash == hash &&
+		    memcmp(&table->keys[*number * table->width], key, size) ==
+			0)
 			return false;
 	}
 	*number = (uint32_t)table->count++;
 	memcpy(&table->keys[*number * table->width], key, size);
-	table->slots[slot] = *number + 1;
+	*slot = (struct table_slot){hash, *number + 1};
 	return true;
 }
 

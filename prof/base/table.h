@@ -13,8 +13,8 @@
 struct table {
 	size_t width;
 	size_t count;
-	uint64_t *keys;	 /* that of number n begins at keys[n * width] */
-	uint32_t *slots; /* a number + 1, or 0 */
+	uint64_t *keys; /* that of number n begins at keys[n * width] */
+	struct table_slot *slots;
 	size_t slot_count;
 };
 

@@ -140,14 +140,11 @@ pack(uint32_t high, uint32_t low)
 }
 
 static void
-add_arc(struct sum *sum, struct mon_arc arc, struct renumbering numbers)
+merge_arc(struct sum *sum, struct mon_arc arc)
 {
 	struct mon_profile *total = &sum->profile.mon;
 	uint32_t index;
 
-	arc.thread = numbers.threads[arc.thread];
-	arc.site.image = numbers.images[arc.site.image];
-	arc.callee.image = numbers.images[arc.callee.image];
 	if (table_add(&sum->arcs,
 		(uint64_t[]){arc.callee.address, arc.site.address,
 		    pack(arc.callee.image, arc.site.image), arc.thread},
@@ -158,6 +155,39 @@ add_arc(struct sum *sum, struct mon_arc arc, struct renumbering numbers)
 	} else {
 		total->arcs[index].calls =
 		    mon_saturating_add(total->arcs[index].calls, arc.calls);
+	}
+}
+
+/* One profile alone is the usual case, and its arcs need no merging. */
+static void
+add_arcs(
+    struct sum *sum, const struct mon_profile *part, struct renumbering numbers)
+{
+	struct mon_profile *total = &sum->profile.mon;
+
+	if (sum->parts == 2) {
+		struct mon_arc *first = total->arcs;
+		const size_t count = total->arc_count;
+
+		total->arcs = NULL;
+		total->arc_count = 0;
+		for (size_t i = 0; i < count; i++)
+			merge_arc(sum, first[i]);
+		free(first);
+	}
+	for (size_t i = 0; i < part->arc_count; i++) {
+		struct mon_arc arc = part->arcs[i];
+
+		arc.thread = numbers.threads[arc.thread];
+		arc.site.image = numbers.images[arc.site.image];
+		arc.callee.image = numbers.images[arc.callee.image];
+		if (sum->parts > 1) {
+			merge_arc(sum, arc);
+			continue;
+		}
+		total->arcs =
+		    make_room(total->arcs, total->arc_count, sizeof(arc));
+		total->arcs[total->arc_count++] = arc;
 	}
 }
 
@@ -198,8 +228,7 @@ add_counts(
 	const struct mon_profile *mon = &part->mon;
 	uint32_t *parents = allocate(mon->context_count + 1, sizeof(*parents));
 
-	for (size_t i = 0; i < mon->arc_count; i++)
-		add_arc(sum, mon->arcs[i], numbers);
+	add_arcs(sum, mon, numbers);
 	for (size_t i = 0; i < mon->context_count; i++) {
 		struct mon_context context = mon->contexts[i];
 

@@ -10,6 +10,10 @@
 
 #define LARGEST_LIKELY_RANGE (UINT64_C(1) << 28)
 
+enum {
+	CLEAR_SCORE = 6 /* more than a header alone is likely to earn */
+};
+
 static const struct reading {
 	struct fit (*judge)(struct mon_bytes, const struct layout *);
 	void (*read)(struct mon_bytes, struct profile *);
@@ -191,7 +195,7 @@ parse_unnoted(
 	if (hints->layout == NULL && hints->program_layout != NULL) {
 		const struct choice own = choose(file, hints->program_layout);
 
-		if (own.fit.verdict == FITS ||
+		if (own.fit.verdict == FITS || choice.fit.score < CLEAR_SCORE ||
 		    (own.reading != NULL && own.fit.score >= choice.fit.score))
 			choice = own;
 	}

@@ -7,6 +7,7 @@
 
 enum {
 	USUAL_WIDTH = 8,
+	LOOK_AHEAD = 8,	    /* rows, for names that lie all over memory */
 	FINEST_MS = 4,	    /* decimals of msec/call */
 	SUMMARY_SLOTS = 250 /* more, and System V gave the summary unasked */
 };
@@ -144,6 +145,9 @@ put_sysv_table(const struct report *report, const struct sheet *sheet,
 							 "%*" PRIx64 " ",
 			    columns.address,
 			    report->functions[row->function].address);
+		if (i + LOOK_AHEAD < sheet->count)
+			__builtin_prefetch(
+			    report->functions[row[LOOK_AHEAD].function].name);
 		so_far += (double)row->self_ns;
 		add_fixed(&line, percent_of(row->self_ns, sheet->ns), 6, 1);
 		add_fixed(&line, seconds_of(row->self_ns), columns.seconds,

@@ -7,6 +7,11 @@
 
 #define MARK_PREFIX "M."
 
+/* Linkers list symbols in no order, so each is a miss in the cache. */
+enum {
+	LOOK_AHEAD = 16
+};
+
 static bool
 is_mark(const struct symbol *symbol)
 {
@@ -143,6 +148,9 @@ cut_code(struct report *report, const struct object *object, uint32_t image)
 	for (size_t first = 0, end = 0; first < count; first = end) {
 		while (end < count && pairs[end].key == pairs[first].key)
 			end++;
+		if (end + LOOK_AHEAD < count)
+			__builtin_prefetch(
+			    &object->symbols[pairs[end + LOOK_AHEAD].value]);
 		cut_at(&cutter, object->symbols, pairs + first, end - first);
 	}
 	free(pairs);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/table.h"
+#include "format/support.h"
 #include "symbols/symbols.h"
 
 #define UNNAMED "<no-symbol>"
@@ -78,21 +79,30 @@ count_key(struct table *table, uint32_t **counts, uint64_t key)
 	return number;
 }
 
-/* By source file, or by address as well if that is not enough. */
+/* Those that share a name: by source file, and by address if need be. */
 static void
-qualify(struct report *report, const uint32_t *namesakes, size_t count)
+qualify(struct report *report, const uint32_t *suspects, size_t count)
 {
-	uint32_t *numbers = allocate(count, sizeof(*numbers)), *counts = NULL;
+	uint32_t *numbers = allocate(count, 2 * sizeof(*numbers)),
+		 *counts = NULL;
 	struct table table = {.width = 1};
 
-	for (size_t i = 0; i < count; i++)
-		numbers[i] = count_key(&table, &counts,
-		    hash_with_file(&report->functions[namesakes[i]]));
 	for (size_t i = 0; i < count; i++) {
-		struct function *function = &report->functions[namesakes[i]];
+		const struct function *function =
+		    &report->functions[suspects[i]];
+
+		numbers[2 * i] =
+		    count_key(&table, &counts, hash_text(function->name));
+		numbers[2 * i + 1] =
+		    count_key(&table, &counts, hash_with_file(function));
+	}
+	for (size_t i = 0; i < count; i++) {
+		struct function *function = &report->functions[suspects[i]];
 		const char *file = function->file;
 
-		if (counts[numbers[i]] == 1 &&
+		if (counts[numbers[2 * i]] == 1)
+			continue;
+		if (counts[numbers[2 * i + 1]] == 1 &&
 		    (file != NULL || !function->is_static))
 			function->qualifier = file;
 		else
@@ -105,32 +115,33 @@ qualify(struct report *report, const uint32_t *namesakes, size_t count)
 	table_free(&table);
 }
 
+/*
+ * Most names are unique.  Sorting their digests finds the others with far fewer
+ * misses in the cache than a table of them all would.
+ */
 static void
 tell_namesakes_apart(struct report *report, const struct image *image)
 {
-	const struct function *functions = report->functions + image->first;
-	uint32_t *numbers = allocate(image->count, sizeof(*numbers));
-	uint32_t *counts = NULL, *namesakes = NULL;
-	struct table table = {.width = 1};
-	size_t namesake_count = 0;
+	struct mon_pair *pairs = allocate(image->count, 2 * sizeof(*pairs));
+	uint32_t *suspects = NULL;
+	size_t count = 0, suspect_count = 0;
 
-	for (uint32_t i = 0; i < image->count; i++)
-		if (functions[i].owner == image->first + i)
-			numbers[i] = count_key(
-			    &table, &counts, hash_text(functions[i].name));
-	for (uint32_t i = 0; counts != NULL && i < image->count; i++) {
-		if (functions[i].owner != image->first + i ||
-		    counts[numbers[i]] == 1)
+	for (uint32_t i = image->first; i < image->first + image->count; i++)
+		if (report->functions[i].owner == i)
+			pairs[count++] = (struct mon_pair){
+			    (uint32_t)hash_text(report->functions[i].name), i};
+	mon_sort(pairs, pairs + count, count);
+	for (size_t i = 0; i < count; i++) {
+		if ((i == 0 || pairs[i - 1].key != pairs[i].key) &&
+		    (i + 1 == count || pairs[i + 1].key != pairs[i].key))
 			continue;
-		namesakes =
-		    make_room(namesakes, namesake_count, sizeof(*namesakes));
-		namesakes[namesake_count++] = image->first + i;
+		suspects =
+		    make_room(suspects, suspect_count, sizeof(*suspects));
+		suspects[suspect_count++] = (uint32_t)pairs[i].value;
 	}
-	qualify(report, namesakes, namesake_count);
-	free(namesakes);
-	free(numbers);
-	free(counts);
-	table_free(&table);
+	qualify(report, suspects, suspect_count);
+	free(suspects);
+	free(pairs);
 }
 
 /* The hook has one row, in whichever image its code lies. */
