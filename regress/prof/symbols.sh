@@ -299,3 +299,13 @@ test_a_stripped_program() {
 	samples mon.out 0x10010
 	refuses '^prof: stripped: stripped.*without -s' prof stripped
 }
+
+# The 64-bit header has the section table's offset at 40, the 32-bit one at 32.
+test_a_program_without_sections_is_stripped_and_not_stale() {
+	usual_run
+	offset=32
+	[ "$(od -An -j4 -N1 -tu1 prog | tr -d ' ')" = 1 ] || offset=40
+	pack le32 z$((offset == 40 ? 8 : 4)) |
+	    dd of=prog bs=1 seek=$offset conv=notrunc 2>/dev/null
+	refuses '^prof: prog: stripped' prof prog
+}
