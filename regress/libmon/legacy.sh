@@ -157,7 +157,7 @@ test_counts_are_taken_as_ints() {
 	old wide.c -p
 	run_quietly ./prog
 	historical mon.out
-	equal "$(classic nslots)" 200
+	equal "$(classic nslots)" 500
 	equal "$(classic leaf)" 100
 }
 

@@ -6,7 +6,7 @@
 
 enum {
 	WORDS = 20000,
-	SLOTS = 100,
+	SLOTS = 600,
 	GUARD = 0xa5
 };
 

@@ -21,7 +21,7 @@ test_historical_reader_agrees() {
 	historical mon.out
 	equal "$(classic lowpc)" "$(address first)" lowpc
 	equal "$(classic highpc)" "$(address beyond)" highpc
-	equal "$(classic nslots)" 100 nslots
+	equal "$(classic nslots)" 600 nslots
 	equal "$(classic first) $(classic heavy) $(classic beyond)" '1 1 0' calls
 	between "$(classic heavy 3)" 22 35 'ticks in heavy'
 	between "$(classic light 3)" 6 14 'ticks in light'

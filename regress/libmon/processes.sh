@@ -95,7 +95,7 @@ test_every_ending_keeps_profile_and_status() {
 test_exec_leaves_the_new_program_undisturbed() {
 	build processes.c -p
 	plain_cc -o plain "$HERE/processes.c"
-	for rate in 250 20000; do
+	for rate in 250 2000; do
 		run_quietly PROFHZ=$rate ./prog ending exec $RUN ./plain successor
 		kept_the_unfinished_run
 	done

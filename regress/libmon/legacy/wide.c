@@ -8,7 +8,7 @@ short buf[4000];
 
 main()
 {
-	monitor(2L, &etext, buf, WIDE(4000), WIDE(200));
+	monitor(2L, &etext, buf, WIDE(4000), WIDE(500));
 	work(100);
 	exit(0);
 }
