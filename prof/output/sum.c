@@ -25,7 +25,7 @@ extend(struct draft *draft, size_t size)
 {
 	struct mon_bytes *bytes = &draft->bytes;
 
-	if (size > draft->capacity - bytes->size) {
+	if (bytes->data == NULL || size > draft->capacity - bytes->size) {
 		draft->capacity = 2 * draft->capacity + size;
 		bytes->data = resize(bytes->data, draft->capacity, 1);
 	}

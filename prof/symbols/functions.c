@@ -33,7 +33,7 @@ static void
 join_copies_of_marks(struct report *report, const struct image *image)
 {
 	struct table marks = {.width = 1};
-	uint32_t *firsts = NULL;
+	uint32_t *firsts = allocate(image->count, sizeof(*firsts));
 
 	for (uint32_t i = image->first; i < image->first + image->count; i++) {
 		struct function *function = &report->functions[i];
@@ -43,10 +43,8 @@ join_copies_of_marks(struct report *report, const struct image *image)
 		if (function->kind != MARKED_CODE)
 			continue;
 		key = hash_with_file(function);
-		if (table_add(&marks, &key, &number)) {
-			firsts = make_room(firsts, number, sizeof(*firsts));
+		if (table_add(&marks, &key, &number))
 			firsts[number] = i;
-		}
 		function->owner = firsts[number];
 	}
 	free(firsts);
@@ -65,17 +63,14 @@ fold_statics(struct report *report, const struct image *image)
 	}
 }
 
-/* Numbers the key, and keeps in (*counts)[number] how often it has come. */
+/* Numbers the key, and keeps in counts[number] how often it has come. */
 static uint32_t
-count_key(struct table *table, uint32_t **counts, uint64_t key)
+count_key(struct table *table, uint32_t *counts, uint64_t key)
 {
 	uint32_t number;
 
-	if (table_add(table, &key, &number)) {
-		*counts = make_room(*counts, number, sizeof(**counts));
-		(*counts)[number] = 0;
-	}
-	(*counts)[number]++;
+	table_add(table, &key, &number);
+	counts[number]++;
 	return number;
 }
 
@@ -83,8 +78,8 @@ count_key(struct table *table, uint32_t **counts, uint64_t key)
 static void
 qualify(struct report *report, const uint32_t *suspects, size_t count)
 {
-	uint32_t *numbers = allocate(count, 2 * sizeof(*numbers)),
-		 *counts = NULL;
+	uint32_t *numbers = allocate(count, 2 * sizeof(*numbers));
+	uint32_t *counts = allocate(count, 2 * sizeof(*counts));
 	struct table table = {.width = 1};
 
 	for (size_t i = 0; i < count; i++) {
@@ -92,9 +87,9 @@ qualify(struct report *report, const uint32_t *suspects, size_t count)
 		    &report->functions[suspects[i]];
 
 		numbers[2 * i] =
-		    count_key(&table, &counts, hash_text(function->name));
+		    count_key(&table, counts, hash_text(function->name));
 		numbers[2 * i + 1] =
-		    count_key(&table, &counts, hash_with_file(function));
+		    count_key(&table, counts, hash_with_file(function));
 	}
 	for (size_t i = 0; i < count; i++) {
 		struct function *function = &report->functions[suspects[i]];
@@ -195,12 +190,12 @@ name_images(struct report *report)
 	const struct mon_profile *mon = &report->profile.mon;
 	uint32_t *numbers = allocate(mon->image_count, sizeof(*numbers));
 	struct table names = {.width = 1}, paths = {.width = 1};
-	uint32_t *counts = NULL;
+	uint32_t *counts = allocate(mon->image_count, sizeof(*counts));
 
 	report->images[0].name = "<no-image>";
 	for (size_t i = 0; i < mon->image_count; i++)
 		numbers[i] = count_key(
-		    &names, &counts, hash_text(base_name(mon->images[i].path)));
+		    &names, counts, hash_text(base_name(mon->images[i].path)));
 	for (size_t i = 0; i < mon->image_count; i++) {
 		const char *path = mon->images[i].path;
 		uint64_t key = hash_text(path);

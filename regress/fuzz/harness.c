@@ -80,7 +80,8 @@ report_on(const struct profile *profile, struct object *object)
 	struct report report = {.program = "program"};
 	struct sum sum = {0};
 
-	require(add_to_sum(&sum, profile) && add_to_sum(&sum, profile));
+	for (size_t i = 0; i <= choice % 2; i++)
+		require(add_to_sum(&sum, profile));
 	finish_sum(&sum, &report.profile);
 	/* Paths from the fuzzer are not to be opened. */
 	for (size_t i = 0; i < report.profile.mon.image_count; i++)

@@ -17,7 +17,7 @@ main(void)
 
 	if (fread(&header, sizeof(header), 1, stdin) != 1)
 		return 1;
-	count = (header.used - sizeof(header)) / MON_LIVE_ALIGN;
+	count = (size_t)(header.used - sizeof(header)) / MON_LIVE_ALIGN;
 	if (count > sizeof(lines) / MON_LIVE_ALIGN ||
 	    fread(lines, MON_LIVE_ALIGN, count, stdin) != count)
 		return 1;
@@ -25,7 +25,7 @@ main(void)
 	for (size_t first = 0, end; first < count; first = end) {
 		size_t kept = first + 1;
 
-		end = first + lines[first][1] / MON_LIVE_ALIGN;
+		end = first + (size_t)lines[first][1] / MON_LIVE_ALIGN;
 		for (size_t i = first + 1; i < end; i++)
 			if (lines[first][0] == MON_LIVE_IMAGE ||
 			    memcmp(lines[i], zero, MON_LIVE_ALIGN) != 0)
