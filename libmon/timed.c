@@ -258,6 +258,8 @@ mon_timing_flush(struct mon_track *track, uintptr_t stack_pointer)
 
 	if (track->timing == NULL || mon_timed.mode != MON_TIMED_COUNTING)
 		return;
+	if (stack_pointer != 0)
+		stack_pointer -= MON_ARCH_PUSHED_ARGUMENTS;
 	for (frame = track->timing->top; frame->entry.stack < stack_pointer;)
 		frame = frame->outer;
 	/* Off its own stack, a thread tells nothing of its frames. */

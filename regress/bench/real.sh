@@ -38,16 +38,17 @@ compile_dash() {
 	cp -Rp "$source/." tree
 	(cd tree && { [ -f configure ] || autoreconf -i; } &&
 	    ./configure CC="$*" CFLAGS= && make)
-	cp tree/src/*.o .
+	cp tree/src/*.o tree/src/bltin/*.o .
 }
 
-# variant PROGRAM KIND DRIVER FLAG ...: objects are kept; the link is not.
+# variant PROGRAM KIND DRIVER FLAG ...: objects last as long as the driver.
 variant() {
 	program=$1 kind=$2
 	shift 2
 	objects=$REAL/$program-$kind.objects
-	if [ ! -d "$objects" ]; then
-		rm -rf "$objects.new" && mkdir "$objects.new"
+	if [ ! -d "$objects" ] ||
+	    [ -n "$(find "$(command -v "$1")" -newer "$objects")" ]; then
+		rm -rf "$objects" "$objects.new" && mkdir "$objects.new"
 		(cd "$objects.new" && "compile_$program" "$@" -O2 -g) \
 		    >"$REAL/$program-$kind.log" 2>&1
 		mv "$objects.new" "$objects"

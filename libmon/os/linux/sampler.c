@@ -22,6 +22,11 @@ struct kernel_time {
 	long seconds, nanoseconds;
 };
 
+enum {
+	/* What a signal may cost in a virtual machine, blind all the while. */
+	DELIVERY_NS = 100000
+};
+
 static uint64_t tick_ns;
 static bool uses_events;
 
@@ -106,7 +111,8 @@ weigh(struct mon_os_timer *timer, bool was_held_back)
 	timer->last_cpu_ns = now;
 	if (before == 0)
 		return least;
-	if (gap > 2 * usual && (timer->event != NULL || was_held_back))
+	if (gap > 2 * usual + DELIVERY_NS &&
+	    (timer->event != NULL || was_held_back))
 		return usual;
 	return gap;
 }

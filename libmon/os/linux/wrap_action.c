@@ -127,8 +127,6 @@ sigaction(int number, const struct sigaction *restrict action,
 	return 0;
 }
 
-/* glibc's signal does not call sigaction by that name; musl's does. */
-#ifdef __GLIBC__
 static sighandler_t
 set_handler(int number, sighandler_t handler, unsigned flags)
 {
@@ -142,14 +140,19 @@ set_handler(int number, sighandler_t handler, unsigned flags)
 	return sigaction(number, &action, &old) == 0 ? old.sa_handler : SIG_ERR;
 }
 
+/* libc's own signal does not call sigaction by that name. */
 MON_PUBLIC sighandler_t
 signal(int number, sighandler_t handler)
 {
-	if (number == MON_SAMPLE_SIGNAL)
-		return set_handler(number, handler, SA_RESTART);
-	return ssignal(number, handler); /* its second name */
+#ifdef __GLIBC__
+	/* Its second name; only it knows what siginterrupt has been told. */
+	if (number != MON_SAMPLE_SIGNAL)
+		return ssignal(number, handler);
+#endif
+	return set_handler(number, handler, SA_RESTART);
 }
 
+#ifdef __GLIBC__
 /* What signal is called in a program that asks for strict ISO C. */
 MON_PUBLIC sighandler_t
 __sysv_signal(int number, sighandler_t handler)
@@ -158,6 +161,6 @@ __sysv_signal(int number, sighandler_t handler)
 }
 #else
 /* In a static link, only this brings in __sigaction. */
-__attribute__((used)) static sighandler_t (*const anchor)(
-    int, sighandler_t) = signal;
+extern mon_function posix_spawn;
+__attribute__((used)) static mon_function *const anchor = posix_spawn;
 #endif
