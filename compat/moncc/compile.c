@@ -24,7 +24,8 @@ accept_old_c(struct words *flags, const struct compiler *compiler,
 }
 
 static void
-keep_every_call(struct words *flags, const struct compiler *compiler)
+keep_every_call(struct words *flags, const struct compiler *compiler,
+    const struct request *request)
 {
 	ADD(flags, "-fno-inline", "-fno-optimize-sibling-calls");
 	if (compiler->gcc)
@@ -32,6 +33,10 @@ keep_every_call(struct words *flags, const struct compiler *compiler)
 		    "-fno-ipa-sra");
 	if (compiler->gcc >= 11)
 		ADD(flags, "-fno-ipa-modref");
+	/* At link time gcc deletes calls in spite of all these. */
+	if (compiler->gcc && request->lto &&
+	    (request->c_source || request->other_source))
+		ADD(flags, "-fno-lto");
 	/*
 	 * clang deletes a call that has no effect, and has no flag against it.
 	 * Its coverage counters are an effect; nothing reads or writes them
@@ -71,7 +76,7 @@ add_compile_flags(struct additions *additions, const struct compiler *compiler,
 	if (compiler->clang)
 		ADD(first, "-Qunused-arguments");
 	if (request->every_call)
-		keep_every_call(last, compiler);
+		keep_every_call(last, compiler, request);
 	if (!request->counted && !request->timed)
 		return;
 
