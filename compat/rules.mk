@@ -3,14 +3,14 @@
 HEADERS = mon.h prof.h
 SHIMS = cc c89 c99 gcc clang c++ g++ clang++ gfortran f77 f95
 
-MONCC_SOURCES = compile compiler files link main request response words \
+MONCC_SOURCES = compile compiler files link main order request response words \
 	$(if $(EXE),windows,posix)
 MONCC_OBJECTS = $(MONCC_SOURCES:%=$(O)/compat/moncc/%.o)
 
 # Names relative to $(O), and to PREFIX.
 MONCC_LINKS = bin/monc++$(EXE) $(SHIMS:%=libexec/mon/%$(EXE))
 MONCC_DATA = $(HEADERS:%=include/%) $(HEADERS:%=lib/mon/include/%) \
-	lib/mon/probe.h lib/mon/stub.a
+	lib/mon/order.h lib/mon/probe.h lib/mon/stub.a
 
 moncc: $(addprefix $(O)/,bin/moncc$(EXE) $(MONCC_LINKS) $(MONCC_DATA))
 all: moncc
@@ -45,7 +45,7 @@ $(O)/lib/mon/include/%.h: compat/include/%.h
 	@mkdir -p $(@D)
 	cp $< $@
 
-$(O)/lib/mon/probe.h: compat/moncc/probe.h
+$(O)/lib/mon/order.h $(O)/lib/mon/probe.h: $(O)/lib/mon/%: compat/moncc/%
 	@mkdir -p $(@D)
 	cp $< $@
 

@@ -90,6 +90,10 @@ add_compile_flags(struct additions *additions, const struct compiler *compiler,
 	if (compiler->gcc)
 		ADD(last, "-fno-toplevel-reorder", "-fno-reorder-functions",
 		    "-fno-reorder-blocks-and-partition", "-fno-ipa-icf");
+	else if (compiler->clang && !compiler->is_windows && !compiler->cxx &&
+	    request->c_source && !request->other_source &&
+	    !request->from_pipe && !request->makes_no_code)
+		keep_source_order(additions, compiler, request);
 	ADD(last, "-fasynchronous-unwind-tables");
 	if (request->timed)
 		ADD(last, "-finstrument-functions");

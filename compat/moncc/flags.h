@@ -13,6 +13,10 @@ struct additions {
 void add_compile_flags(struct additions *additions,
     const struct compiler *compiler, const struct request *request);
 
+/* For clang and C source; runs the preprocessor over it. */
+void keep_source_order(struct additions *additions,
+    const struct compiler *compiler, const struct request *request);
+
 /* The folder of the target's libmon.a, or NULL if there is none. */
 const char *find_runtime(
     const struct compiler *compiler, const struct request *request);

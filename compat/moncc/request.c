@@ -20,6 +20,9 @@ static const char *const *const selects_target = LIST("-m32", "-m64", "-mx32",
     "-mabi=", "-march=", "-B", "-arch", "-isysroot", "-specs", "-target",
     "--config", "--gcc-toolchain=", "--specs", "--sysroot", "--target=");
 
+static const char *const *const names_output =
+    LIST("-o", "--output", "-M", "-Wp,-M", "--serialize-diagnostics");
+
 static const char *const *const questions =
     LIST("--help", "--print-", "--target-help", "--version", "-dumpfullversion",
 	"-dumpmachine", "-dumpspecs", "-dumpversion", "-print-");
@@ -71,6 +74,7 @@ note_input(struct scan *scan, const char *path)
 	request->includes |=
 	    (c || cxx) && !in_list(kind, LIST("cpp-output", ".i"));
 	request->from_stdin |= in_list(path, LIST("-", "/dev/stdin"));
+	request->from_pipe |= !is_file(path);
 	scan->any_input = true;
 	scan->linker_input |= !in_list(kind, header_kinds);
 }
@@ -108,6 +112,8 @@ note_option(struct scan *scan, const char *word)
 
 	scan->question |= starts_with_any(word, questions);
 	scan->stops_early |= in_list(word, without_link);
+	request->makes_no_code |=
+	    in_list(word, LIST("-E", "-M", "-MM", "-fsyntax-only"));
 	request->other_hooks |=
 	    is(word, "-pg") || starts_with_any(word, LIST("-finstrument-func"));
 	request->shared |= in_list(word, LIST("-shared", "--shared", "-mdll"));
@@ -173,12 +179,17 @@ note_argument(struct scan *scan, const char *argument)
 
 	expand_argument(&words, argument);
 	for (size_t i = 0; i < words.count; i++) {
-		bool is_libc = scan->awaiting == NULL && is(words.at[i], "-lc");
+		const char *word = words.at[i];
+		const char *option = scan->awaiting ? scan->awaiting : word;
+		bool is_libc = scan->awaiting == NULL && is(word, "-lc");
 
-		if (note_word(scan, words.at[i]))
-			keep(request, words.at[i], is_libc);
-		else
+		if (note_word(scan, word)) {
+			keep(request, word, is_libc);
+			if (!starts_with_any(option, names_output))
+				ADD(&request->preprocessing, word);
+		} else {
 			whole = false;
+		}
 		whole &= !is_libc;
 	}
 	if (whole) {

@@ -16,6 +16,7 @@ struct request {
 	struct words before_libc, from_libc;
 
 	struct words target_options; /* those that may select the target */
+	struct words preprocessing;  /* all but those that name an output */
 	struct words library_dirs;
 	const char *output; /* or NULL */
 	enum stage stage;
@@ -30,6 +31,8 @@ struct request {
 	bool other_source; /* some input is in another compiled language */
 	bool includes;	   /* some input may include <mon.h> */
 	bool from_stdin;
+	bool from_pipe; /* some input cannot be read twice */
+	bool makes_no_code;
 
 	bool shared, is_static, lto, no_libc, no_start_files, strict;
 };

@@ -41,8 +41,8 @@ test_every_call_clang() {
 	check_every_call clang
 }
 
-test_source_order() {
-	need gcc
+check_source_order() {
+	need "$1"
 	cat >order.c <<-'EOF'
 	#define KEEP __attribute__((noinline))
 	volatile int sink;
@@ -54,11 +54,41 @@ test_source_order() {
 	KEEP __attribute__((cold)) void f4(void) { sink = 4; }
 	void f5(void) { sink = 5; }
 	EOF
-	with gcc -O2 -p order.c
+	with "$1" -O2 -p order.c
 	equal "$(nm -n a.out | awk '$3 ~ /^(f[1-5]|main)$/ { print $3 }' | xargs)" \
 	    'f1 f2 f3 main f4 f5' order
 	./a.out
 	equal "$(calls f2 a.out) $(calls f3 a.out)" '1 1' "calls of the twins"
+}
+
+test_source_order() {
+	check_source_order gcc
+}
+
+test_source_order_clang() {
+	check_source_order clang
+}
+
+# The range is used before its functions are defined, and holds a static one.
+test_range_under_clang() {
+	need clang
+	cat >range.c <<-'EOF'
+	#include <mon.h>
+	#include <stdio.h>
+	int first(void), after(void);
+	static int inner();
+	char *text = "} not_this() {", brace = '{';
+	int main(void) { monitor(first, after, 0, 0, 0); first(); return after(); }
+	int first(void) { return inner(1, puts); }
+	static int inner(n, f) int n; int (*f)(); { return n + !f; }
+	int after(void) { return 0; }
+	int first(void);
+	EOF
+	with clang -O -p -w -MD -c -o object.o range.c
+	with clang -p object.o
+	./a.out
+	equal "$(calls first a.out) $(calls inner a.out)" '1 1' "calls in the range"
+	equal "$(echo ./*.d)" ./object.d "dependency files"
 }
 
 check_lto() {
