@@ -3,6 +3,20 @@
 # seeds are tried, from STRESS_SEED on.
 . "$HERE/helpers.sh"
 
+# Makes lines like the program's own from a series of reports.
+tabulate() {
+	awk -F '[":, ]+' '
+	    function finish() {
+		if (file != "")
+			print file, calls["leaf"] + 0, calls["handler"] + 0,
+			    calls["red_leaf"] + 0, calls["sky_leaf"] + 0
+		split("", calls)
+	    }
+	    $1 == "file" { finish(); file = $2 }
+	    $3 == "name" && $7 == "calls" { calls[$4] += $8 }
+	    END { finish() }'
+}
+
 # stress MODE [VARIABLE=VALUE]
 stress() {
 	mode=$1
@@ -16,14 +30,12 @@ stress() {
 		echo "seed $seed"
 		run_quietly "$@" ./prog "$seed"
 		contains out '^mon\.out '
-		while read -r file leaf handler red sky; do
-			report prog "$file"
-			called leaf "$leaf"
-			called handler "$handler"
-			called red_leaf "$red"
-			called sky_leaf "$sky"
-			rm "$file"
-		done <out
+		while read -r file _; do
+			echo "file $file"
+			prof --format=json prog "$file" 2>advice
+		done <out | tabulate >counted
+		diff out counted
+		cut -d ' ' -f 1 out | xargs rm
 		profiles ''
 		seed=$((seed + 1))
 	done

@@ -35,9 +35,9 @@ test_threads_shorter_than_a_tick_are_sampled() {
 test_100000_short_threads_in_bounded_memory() {
 	need_native 'threads start too slowly and leak'
 	build threads.c -p
-	run_quietly ./prog crowd 100 10 3 0
+	run_quietly ./prog crowd 10 100 3 0
 	read -r few_memory few_live <out
-	run_quietly ./prog crowd_then_one 10000 10 3 0
+	run_quietly ./prog crowd_then_one 1000 100 3 0
 	read -r memory live <out
 	between "$memory" 0 $((few_memory + 8000)) 'KB of memory'
 	between "$live" 0 $((few_live + 4000)) 'KB of live file'
