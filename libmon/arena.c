@@ -155,6 +155,13 @@ mon_arena_drop_inherited(void)
 		mon_os_map_over(abandoned.list[i].data, abandoned.list[i].size);
 }
 
+static struct mon_bytes
+contents_of(const struct extent *extent)
+{
+	return (struct mon_bytes){extent->data,
+	    mon_round_up(extent->used + MON_LIVE_ALIGN, mon_os_page_size())};
+}
+
 bool
 mon_arena_go_live(const char *new_path)
 {
@@ -165,18 +172,15 @@ mon_arena_go_live(const char *new_path)
 	has_file = in_file = true;
 	mon_arena_publish();
 	for (size_t i = 0; i < current.count; i++) {
-		struct extent *extent = &current.list[i];
-		size_t filled = mon_round_up(
-		    extent->used + MON_LIVE_ALIGN, mon_os_page_size());
+		const struct extent *extent = &current.list[i];
 
 		if (mon_os_map_file(path.data, &file, extent->offset,
-			extent->size,
-			(struct mon_bytes){extent->data, filled}) == NULL) {
+			extent->size, contents_of(extent)) == NULL) {
 			in_file = false;
 			mon_arena_remove_file();
 			break;
 		}
-		committed = filled;
+		committed = contents_of(extent).size;
 	}
 	return true;
 }
@@ -186,6 +190,9 @@ mon_arena_remove_file(void)
 {
 	struct extent *last = &current.list[current.count - 1];
 
+	for (size_t i = 0; has_file && i < current.count; i++)
+		mon_os_let_go(
+		    contents_of(&current.list[i]), current.list[i].size);
 	if (has_file)
 		mon_os_remove(path.data, &file);
 	/* New chunks must not need disk space any more. */

@@ -19,7 +19,7 @@ LIBMON_CFLAGS = $(BASE_CFLAGS) $(CPPFLAGS) \
 LIBMON_SOURCES = libmon/code_begins.c \
 	$(filter-out libmon/code_%.c libmon/start_always.c, \
 	    $(wildcard libmon/*.c)) \
-	$(filter-out %/decode.c,$(wildcard libmon/format/*.c)) \
+	$(filter-out %/decode.c %/pe.c,$(wildcard libmon/format/*.c)) \
 	$(SYSTEM_SOURCES) libmon/code_ends.c $(WRAPPER_SOURCES)
 
 libmon_objects = $(patsubst %,$(O)/libmon/%.o, \

@@ -124,8 +124,8 @@ mon_sample(struct mon_track *track, struct mon_stack *stack,
 {
 	if (!mon_is_counting())
 		return;
-	if (track == mon_self()->track && track->state == MON_TRACK_RUNNING &&
-	    track->samples++ % SAMPLES_PER_NAME == 0)
+	if (track->samples++ % SAMPLES_PER_NAME == 0 &&
+	    track == mon_self()->track && track->state == MON_TRACK_RUNNING)
 		mon_os_thread_name(track->row->name);
 	if (mon_is_timed()) {
 		mon_timing_flush(track, stack_pointer);

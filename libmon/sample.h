@@ -17,7 +17,10 @@ struct mon_stack {
 /* Whether the sampler need find more than the stack pointer. */
 bool mon_wants_stack(void);
 
-/* Records that a thread spent ns of CPU time there.  Changes the stack. */
+/*
+ * Records that a thread spent ns of CPU time there.  Changes the stack.  If no
+ * stack is wanted, the thread must be the caller or be suspended.
+ */
 void mon_sample(struct mon_track *track, struct mon_stack *stack,
     uintptr_t stack_pointer, uint64_t ns);
 

@@ -148,7 +148,8 @@ mon_track_finish(void)
 static void
 list_thread(uint64_t id)
 {
-	if (find_track(id, MON_TRACK_RUNNING) == NULL)
+	if (find_track(id, MON_TRACK_RUNNING) == NULL &&
+	    find_track(id, MON_TRACK_LISTED) == NULL)
 		open_track(id);
 }
 
@@ -160,7 +161,7 @@ mon_tracks_arm(uint32_t hz)
 	armed = true;
 	armed_hz = hz;
 	for (struct mon_track *track = mon_tracks; track; track = track->next)
-		if (track->state == MON_TRACK_RUNNING)
+		if (track->state != MON_TRACK_IDLE)
 			arm(track);
 	mon_os_list_threads(list_thread);
 }
@@ -172,10 +173,11 @@ mon_tracks_disarm(void)
 	for (struct mon_track *track = mon_tracks; track; track = track->next) {
 		mon_os_disarm(&track->timer);
 		/* Such a thread has recorded nothing, and may be long gone. */
-		if (track->state == MON_TRACK_LISTED)
+		if (track->state == MON_TRACK_LISTED && track->samples == 0) {
 			make_spare(track);
+			listed_count--;
+		}
 	}
-	listed_count = 0;
 }
 
 void

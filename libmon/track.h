@@ -25,7 +25,7 @@ struct mon_track {
 	uint32_t number;
 	struct mon_live_thread *row;
 	struct mon_os_timer timer;
-	uint32_t samples;
+	uint64_t samples;
 
 	struct mon_live_arcs *tables[MON_MOST_TABLES]; /* the last is in use */
 	size_t table_count, cells_filled;

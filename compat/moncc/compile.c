@@ -57,6 +57,9 @@ count_calls(struct words *flags, const struct compiler *compiler,
 	}
 	/* A plain -pg would add a start file, the wrong one for -static-pie. */
 	ADD(flags, "-Xclang", "-pg");
+	/* There the frame pointer does not lead to the return address. */
+	if (compiler->is_windows)
+		ADD(flags, "-Xclang", "-mfentry");
 	/*
 	 * At link time clang inlines functions hook and all, and their calls
 	 * then count as the caller's.  A link may need -flto for other inputs.

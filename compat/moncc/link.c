@@ -56,6 +56,20 @@ add_static_runtime(struct additions *additions, const struct compiler *compiler,
 			    JOIN("-Wl,--export-dynamic-symbol=", exported[i]));
 }
 
+/* A DLL cannot reach a copy in the program, so they share mon.dll. */
+static void
+add_windows_runtime(
+    struct additions *additions, const struct request *request, const char *dir)
+{
+	bool shared = request->shared || request->names_libmon;
+
+	ADD(&additions->first, "-Wl,--build-id");
+	if (request->counted && !request->shared)
+		ADD(&additions->first, "-Wl,-u,mon_start_always");
+	ADD(&additions->libraries, "-Xlinker",
+	    JOIN(dir, shared ? "/libmon.dll.a" : "/libmon.a"));
+}
+
 void
 add_runtime(struct additions *additions, const struct compiler *compiler,
     const struct request *request, const char *dir)
@@ -67,11 +81,7 @@ add_runtime(struct additions *additions, const struct compiler *compiler,
 	if (compiler->is_linux)
 		ADD(&additions->first, "-Wl,--build-id,--eh-frame-hdr");
 	if (compiler->is_windows)
-		ADD(&additions->libraries, "-Xlinker",
-		    JOIN(dir,
-			request->shared || request->names_libmon ?
-			    "/libmon.dll.a" :
-			    "/libmon.a"));
+		add_windows_runtime(additions, request, dir);
 	else if (!request->shared)
 		add_static_runtime(additions, compiler, request, dir);
 	else if (!is_musl || request->names_libmon)

@@ -53,6 +53,8 @@ try_without_runtime(const struct compiler *compiler,
 	/* Hooks that were meant for gprof or a tracer bind to libc, as ever. */
 	if (request->other_hooks && compiler->glibc_minor)
 		ADD(&additions.libraries, "-lc");
+	if (request->other_hooks && compiler->is_windows)
+		ADD(&additions.libraries, "-lgmon");
 	ADD(&additions.libraries, "-Xlinker", stub);
 	int status = run(command_line(compiler, request, &additions));
 

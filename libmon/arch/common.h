@@ -15,8 +15,10 @@
  *	MON_MACHINE_RED_ZONE	bytes below the stack pointer that stay intact
  *	MON_MACHINE_ENTRY_RULES	unwind a function at its first instruction
  *	MON_MACHINE_FRAME_RULES	unwind one that keeps a frame pointer
- *	MON_MACHINE_FRAME_GIVES_SP	whether those find the exact stack
- *pointer
+ *	MON_MACHINE_FRAME_GIVES_SP	whether those find the exact sp
+ *
+ * windows/, for Windows
+ *	its own hook, and what os/windows/machine.h lists
  */
 #ifndef MON_ARCH_COMMON_H
 #define MON_ARCH_COMMON_H

@@ -223,8 +223,8 @@ bool mon_in_range(const struct mon_profile *profile, struct mon_place place);
 uint32_t mon_crc32(uint32_t crc, const void *data, size_t size);
 
 /*
- * Stands in for a build id: a digest of the file bytes of an ELF image's first
- * executable segment.
+ * Stands in for a build id: a digest of the file bytes of an image's first
+ * executable segment or, on Windows, section.
  */
 void mon_code_id(const uint8_t *code, size_t size, uint8_t *id);
 

@@ -40,7 +40,7 @@ bool mon_os_prepare(void);
 /* Zeroed, private and page-aligned; NULL if there is none. */
 void *mon_os_map(size_t size);
 void mon_os_unmap(void *memory, size_t size);
-/* Puts zeroed private memory in the place of mapped pages. */
+/* Puts zeroed private memory in the place of mapped pages, if it can. */
 bool mon_os_map_over(void *memory, size_t size);
 size_t mon_os_page_size(void);
 /* Whether a word can be read there without a fault.  Needs no lock. */
@@ -57,6 +57,12 @@ void *mon_os_map_file(const char *path, const struct mon_os_file *file,
     uint64_t offset, size_t size, struct mon_bytes contents);
 /* Makes sure that the disk has room for these still unused pages. */
 bool mon_os_commit(void *memory, size_t size);
+/*
+ * Where a mapped file cannot be removed, puts private memory with the same
+ * contents in the place of a part from mon_os_map_file().  Only zeros follow
+ * the contents.  Does nothing to memory that is private already.
+ */
+void mon_os_let_go(struct mon_bytes contents, size_t size);
 /* With a file, only if the path still names it. */
 void mon_os_remove(const char *path, const struct mon_os_file *file);
 /* Whether the file exists and all of the bytes could be read from its start. */

@@ -13,8 +13,7 @@
  *	-8(%rsp)  %rax, in the red zone, for both
  */
 #include "arch/elf.inc"
-#include "arch/x86/x86.h"
-#include "hook.h"
+#include "arch/x86_64/hook.inc"
 
 .macro	hook name, site
 	.p2align 6
@@ -28,24 +27,11 @@
 	mov	%rax, -8(%rsp)
 	mov	mon_local@gottpoff(%rip), %rax
 	mov	%fs:(%rax), %rax
-	add	\site, %r11d
-	imul	$MON_HASH_FACTOR, %r11, %r11
-	shr	$MON_HASH_SHIFT, %r11
-	and	MON_TABLE_MASK(%rax), %r11d
-	add	%rax, %r11
-1:	mov	(%rsp), %rax
-	cmp	MON_TABLE_CELLS+MON_CELL_CALLEE(%r11), %rax
-	jne	3f
-	mov	\site, %rax
-	cmp	MON_TABLE_CELLS+MON_CELL_SITE(%r11), %rax
-	jne	3f
-	incq	MON_TABLE_CELLS+MON_CELL_CALLS(%r11)
+	count	(%rsp), \site, 3f
 	mov	-8(%rsp), %rax
 2:	ret
 
-3:	add	$MON_CELL_SIZE, %r11
-	cmpq	$0, MON_TABLE_CELLS+MON_CELL_CALLEE-MON_CELL_SIZE(%r11)
-	jne	1b
+3:	try_next_cell
 	mov	-8(%rsp), %rax
 	mov	\site, %r11
 	jmp	mon_new_arc
@@ -72,27 +58,8 @@ mon_new_arc:
 	sub	$MON_XSAVE_SIZE, %rsp
 	and	$-64, %rsp
 	mov	%r11, %rdi
-	mov	8(%rbp), %rsi
-	cmpb	$0, mon_has_xsave(%rip)
-	je	1f
-
-	xor	%edx, %edx
-.irp	word, 0, 1, 2, 3, 4, 5, 6, 7
-	mov	%rdx, MON_XSAVE_HEADER+8*\word(%rsp)
-.endr
-	mov	$MON_XSAVE_PARTS, %eax
-	xsave	(%rsp)
-	call	mon_count_call
-	xor	%edx, %edx
-	mov	$MON_XSAVE_PARTS, %eax
-	xrstor	(%rsp)
-	jmp	2f
-
-1:	fxsave	(%rsp)
-	call	mon_count_call
-	fxrstor	(%rsp)
-
-2:	lea	-64(%rbp), %rsp
+	count_slowly 0, %rsi
+	lea	-64(%rbp), %rsp
 .irp	register, r10, r9, r8, rdi, rsi, rdx, rcx, rax
 	pop	%\register
 .endr

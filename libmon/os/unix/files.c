@@ -138,6 +138,14 @@ mon_os_map_file(const char *path, const struct mon_os_file *file,
 	return memory;
 }
 
+/* A mapping outlives the name of its file. */
+void
+mon_os_let_go(struct mon_bytes contents, size_t size)
+{
+	(void)contents;
+	(void)size;
+}
+
 void
 mon_os_remove(const char *path, const struct mon_os_file *file)
 {

@@ -1,0 +1,102 @@
+/* The process: its identity, its environment and its clocks. */
+#include <string.h>
+
+#include "os/windows/win32.h"
+#include "text.h"
+
+#define FILETIME_OF_1970 UINT64_C(116444736000000000)
+
+uint64_t
+mon_os_pid(void)
+{
+	return GetCurrentProcessId();
+}
+
+/* There is no exec, so a file with this process's id is an earlier one's. */
+bool
+mon_os_is_running(uint64_t pid)
+{
+	HANDLE process;
+	bool running;
+
+	if (pid == mon_os_pid() || pid > MAXDWORD)
+		return false;
+	if ((process = OpenProcess(SYNCHRONIZE, FALSE, (DWORD)pid)) == NULL)
+		return GetLastError() == ERROR_ACCESS_DENIED;
+	running = !mon_windows_has_ended(process);
+	CloseHandle(process);
+	return running;
+}
+
+/* Without its suffix, or a profile in PROFDIR would pass for a program. */
+const char *
+mon_os_program_name(void)
+{
+	static struct mon_text name;
+	const char *slash = strrchr(mon_windows_program_path(), '/');
+	char *suffix;
+
+	mon_text_set(&name, slash != NULL ? slash + 1 : "a.exe");
+	if ((suffix = strrchr(name.data, '.')) != NULL)
+		*suffix = '\0';
+	return name.data;
+}
+
+/* The result lasts until the next call. */
+const char *
+mon_os_setting(const char *name)
+{
+	static WCHAR wide_name[MON_PATH_SIZE], wide[MON_PATH_SIZE];
+	static char value[MON_PATH_SIZE];
+
+	mon_windows_widen(name, wide_name);
+	wide[0] = L'\0';
+	SetLastError(ERROR_SUCCESS);
+	if (GetEnvironmentVariableW(wide_name, wide, MON_PATH_SIZE) == 0 &&
+	    GetLastError() == ERROR_ENVVAR_NOT_FOUND)
+		return NULL;
+	mon_windows_narrow_path(wide, value);
+	return value;
+}
+
+uintptr_t
+mon_os_break(void)
+{
+	return 0;
+}
+
+/* The sampler's time is not the program's.  The two clocks tick apart. */
+uint64_t
+mon_os_process_cpu_ns(void)
+{
+	static uint64_t latest;
+	const uint64_t own = mon_windows_sampler_cpu_ns();
+	FILETIME unused, kernel = {0}, user = {0};
+	uint64_t all;
+
+	GetProcessTimes(GetCurrentProcess(), &unused, &unused, &kernel, &user);
+	all = mon_windows_ns(kernel) + mon_windows_ns(user);
+	if (all > latest + own)
+		latest = all - own;
+	return latest;
+}
+
+uint64_t
+mon_os_monotonic_ns(void)
+{
+	LARGE_INTEGER ticks, rate;
+
+	QueryPerformanceCounter(&ticks);
+	QueryPerformanceFrequency(&rate);
+	return mon_scale(
+	    (uint64_t)ticks.QuadPart, MON_SECOND_NS, (uint64_t)rate.QuadPart);
+}
+
+uint64_t
+mon_os_date_ns(void)
+{
+	FILETIME now;
+
+	GetSystemTimeAsFileTime(&now);
+	return mon_windows_ns(now) - FILETIME_OF_1970 * MON_FILETIME_NS;
+}

@@ -1,0 +1,170 @@
+/*
+ * Windows has no timer on a thread's CPU clock, so a thread of the runtime's
+ * own looks at each of the others in turn.
+ */
+#include "os/windows/win32.h"
+
+#ifndef CREATE_WAITABLE_TIMER_HIGH_RESOLUTION
+#define CREATE_WAITABLE_TIMER_HIGH_RESOLUTION 2
+#endif
+
+static HANDLE sampler, alarm;
+static DWORD sampler_id;
+static bool is_running;
+static uint64_t earlier_samplers_ns;
+
+static uint64_t period_ns;
+static size_t armed_count;
+static HANDLE last_disarmed;
+
+bool
+mon_windows_is_sampler(uint64_t thread_id)
+{
+	/* The open handle keeps the id from being used again. */
+	return sampler != NULL && thread_id == sampler_id;
+}
+
+uint64_t
+mon_windows_sampler_cpu_ns(void)
+{
+	FILETIME unused, kernel = {0}, user = {0};
+
+	if (sampler != NULL)
+		GetThreadTimes(sampler, &unused, &unused, &kernel, &user);
+	return earlier_samplers_ns + mon_windows_ns(kernel) +
+	    mon_windows_ns(user);
+}
+
+static void
+set_alarm(uint64_t delay_ns)
+{
+	const LARGE_INTEGER from_now = {
+	    .QuadPart = -(LONGLONG)(delay_ns / MON_FILETIME_NS)};
+
+	SetWaitableTimer(alarm, &from_now, 0, NULL, NULL, FALSE);
+}
+
+/* Tracks are never freed, so the lock can be given up between them. */
+static void
+look_at_all(void)
+{
+	struct mon_track *track = NULL;
+	struct mon_os_guard guard;
+
+	do {
+		mon_enter(&guard);
+		if (track == NULL)
+			track = mon_tracks;
+		while (track != NULL && track->timer.thread == NULL)
+			track = track->next;
+		if (track != NULL && !mon_windows_look_at(track))
+			mon_os_disarm(&track->timer);
+		if (track != NULL)
+			track = track->next;
+		mon_leave(&guard);
+	} while (track != NULL);
+}
+
+/*
+ * Rests at least as long as the last round took.  With nothing to sample, it
+ * waits for a start or for *last to end; false if that has ended.
+ */
+static bool
+await_round(uint64_t spent_ns, HANDLE *last)
+{
+	struct mon_os_guard guard;
+	bool is_idle, goes_on;
+
+	mon_enter(&guard);
+	if (last_disarmed != NULL) {
+		if (*last != NULL)
+			CloseHandle(*last);
+		*last = last_disarmed;
+		last_disarmed = NULL;
+	}
+	is_idle = armed_count == 0;
+	goes_on = is_running = !is_idle || !mon_windows_has_ended(*last);
+	if (!is_idle)
+		set_alarm(
+		    2 * spent_ns < period_ns ? period_ns - spent_ns : spent_ns);
+	mon_leave(&guard);
+	if (goes_on)
+		WaitForMultipleObjects(
+		    is_idle ? 2 : 1, (HANDLE[]){alarm, *last}, FALSE, INFINITE);
+	return goes_on;
+}
+
+/*
+ * A process whose threads all end takes the status of the last.  So this one
+ * must not outlive the program's, and passes their status on.
+ */
+static DWORD WINAPI
+sample(void *unused)
+{
+	HANDLE last = NULL;
+	uint64_t began;
+	DWORD status = 0;
+
+	(void)unused;
+	do {
+		began = mon_os_monotonic_ns();
+		look_at_all();
+	} while (await_round(mon_os_monotonic_ns() - began, &last));
+	GetExitCodeThread(last, &status);
+	CloseHandle(last);
+	return status;
+}
+
+static bool
+start_sampler(void)
+{
+	if (alarm == NULL)
+		alarm = CreateWaitableTimerExW(NULL, NULL,
+		    CREATE_WAITABLE_TIMER_HIGH_RESOLUTION, TIMER_ALL_ACCESS);
+	if (alarm == NULL) /* before Windows 10 */
+		alarm = CreateWaitableTimerW(NULL, FALSE, NULL);
+	if (alarm == NULL)
+		return false;
+	earlier_samplers_ns = mon_windows_sampler_cpu_ns();
+	if (sampler != NULL)
+		CloseHandle(sampler);
+	sampler = CreateThread(NULL, 0, sample, NULL, 0, &sampler_id);
+	is_running = sampler != NULL;
+	if (is_running)
+		SetThreadPriority(sampler, THREAD_PRIORITY_TIME_CRITICAL);
+	return is_running;
+}
+
+/* The sampler gets a track if a profiled DllMain is told of it. */
+enum mon_os_rate
+mon_os_arm(struct mon_os_timer *timer, uint64_t thread_id, uint32_t hz)
+{
+	if (mon_windows_is_sampler(thread_id))
+		return MON_OS_AS_ASKED;
+	if ((timer->thread = mon_windows_open_thread(thread_id)) == NULL)
+		return GetLastError() == ERROR_INVALID_PARAMETER ?
+		    MON_OS_AS_ASKED : /* it has ended */
+		    MON_OS_NO_TIMER;
+	mon_windows_begin_looks(timer);
+	period_ns = MON_SECOND_NS / (hz != 0 ? hz : MON_DEFAULT_HZ);
+	armed_count++;
+	if (!is_running && !start_sampler()) {
+		mon_os_disarm(timer);
+		return MON_OS_NO_TIMER;
+	}
+	if (armed_count == 1)
+		set_alarm(period_ns);
+	return MON_OS_AS_ASKED;
+}
+
+void
+mon_os_disarm(struct mon_os_timer *timer)
+{
+	if (timer->thread == NULL)
+		return;
+	if (last_disarmed != NULL)
+		CloseHandle(last_disarmed);
+	last_disarmed = timer->thread;
+	timer->thread = NULL;
+	armed_count--;
+}
