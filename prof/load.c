@@ -4,6 +4,7 @@
 
 #include "analysis/analysis.h"
 #include "input/input.h"
+#include "output/output.h"
 #include "symbols/symbols.h"
 #include "system/system.h"
 
@@ -188,8 +189,8 @@ program_named_by(const char *path, struct arena *arena)
 		return NULL;
 	if (read_input(path, &hints, &input) &&
 	    input.profile.origin == FROM_NOTES)
-		program =
-		    arena_printf(arena, "%s", input.profile.mon.images[0].path);
+		program = arena_printf(arena, "%s",
+		    path_here(input.profile.mon.images[0].path, arena));
 	free_input(&input);
 	return program;
 }
@@ -218,6 +219,7 @@ read_program(struct loader *loader, const char *path)
 		    loader->options->symbols, arena, &loader->program);
 	if (path == NULL)
 		path = default_program(loader->named.items[0], arena);
+	path = with_program_suffix(path, arena);
 	if (!file_exists(path))
 		return refuse(
 		    "%s: no such file; name the program that was run, "
@@ -295,9 +297,23 @@ load_report(const struct options *options, const char *program,
 }
 
 void
+analyse_report(struct report *report, const struct options *options)
+{
+	if (options->lines || options->annotate ||
+	    (options->format->needs & NEEDS_LINES) != 0)
+		list_lines(report, options);
+	if (needs_graph(options))
+		build_graph(report, options);
+	list_rows(report, options);
+}
+
+void
 free_report(struct report *report)
 {
 	free_total(&report->profile);
 	free(report->functions);
+	free_lines(&report->lines);
+	free_graph(report);
+	free(report->diff.changes);
 	arena_free(&report->memory);
 }

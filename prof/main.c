@@ -22,23 +22,36 @@ out_of_memory(void)
 }
 
 static bool
+compare_with_base(struct report *report, const struct options *options)
+{
+	struct report base;
+	const bool loaded = load_base(report, options, &base);
+
+	if (loaded) {
+		analyse_report(&base, options);
+		compare_reports(report, &base, options);
+	}
+	free_report(&base);
+	return loaded;
+}
+
+static bool
 run(const struct options *options)
 {
 	struct report report;
-	bool done;
-
-	if (options->graph || options->lines || options->annotate ||
-	    options->demangle || options->diff != NULL)
-		return refuse("this prof has only the flat report");
-	done =
+	bool done =
 	    load_report(options, options->program, options->profiles, &report);
 
 	/* The sum comes first: whatever reads the report may cut it short. */
 	if (done && options->sum != NULL)
 		done = write_sum(&report, options);
 	if (done) {
-		list_rows(&report, options);
+		analyse_report(&report, options);
 		explain_report(&report, options);
+		done = options->diff == NULL ||
+		    compare_with_base(&report, options);
+	}
+	if (done) {
 		if (options->format->is_binary || options->plot)
 			set_binary(stdout);
 		done = options->format->write(&report, options, stdout);

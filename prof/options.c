@@ -88,6 +88,7 @@ static const struct long_option long_options[] = {
     {"lines", NULL, "time by source line", FIELD(lines)},
     {"annotate", NULL, "the source, with time and calls", FIELD(annotate)},
     {"diff", "BASE", "compare with another profile", FIELD(diff)},
+    {"base-program", "FILE", "the build that made BASE", FIELD(base_program)},
     {"format", "FORMAT", "one of the formats below", TAKE(take_format)},
     {"sum", "FILE", "also write the sum of the profiles", FIELD(sum)},
     {"search-path", "DIRS", "where libraries and debug files are",
@@ -203,6 +204,23 @@ take_operands(struct options *options, struct strings operands)
 		append_string(&options->profiles, "mon.out");
 }
 
+static bool
+check_combination(const struct options *options)
+{
+	const struct format *format = options->format;
+
+	if (options->diff == NULL && options->base_program != NULL)
+		return refuse("--base-program is of use only with --diff");
+	if (options->diff != NULL && (options->lines || options->annotate))
+		return refuse("--diff compares functions, not lines");
+	if (options->diff != NULL && !format->has_diff)
+		return refuse(
+		    "--diff is written as text, json or csv, not as %s",
+		    format->name);
+	return !options->annotate || format == formats ||
+	    refuse("--annotate writes text; for %s, use --lines", format->name);
+}
+
 bool
 parse_options(int argc, char **argv, struct options *options)
 {
@@ -229,7 +247,7 @@ parse_options(int argc, char **argv, struct options *options)
 	}
 	take_operands(options, operands);
 	free(operands.items);
-	return good;
+	return good && check_combination(options);
 }
 
 void

@@ -37,7 +37,7 @@ struct options {
 	unsigned address_base; /* 8 or 16; 0 for no address column */
 	struct strings only;
 	bool threads, graph, lines, annotate;
-	const char *diff;
+	const char *diff, *base_program;
 	const char *sum;
 
 	bool plot;

@@ -2,6 +2,10 @@
 #ifndef PROF_REPORT_H
 #define PROF_REPORT_H
 
+#include "analysis/diff.h"
+#include "analysis/graph.h"
+#include "analysis/lines.h"
+#include "format/support.h"
 #include "input/profile.h"
 #include "options.h"
 
@@ -12,7 +16,8 @@ enum function_kind {
 	NAMED_CODE,
 	MARKED_CODE,  /* from a MARK to the next, or to its function's end */
 	UNNAMED_CODE, /* all of an image that no symbol covers */
-	HOOK_CODE     /* the runtime's own work */
+	HOOK_CODE,    /* the runtime's own work */
+	NO_CODE	      /* a label in the graph, such as <unknown> */
 };
 
 struct function {
@@ -93,6 +98,12 @@ struct report {
 	struct sheet *threads;
 	size_t thread_count;
 
+	/* Only where the options or the format ask for them. */
+	struct lines lines;
+	struct stacks stacks;
+	struct graph graph;
+	struct diff diff;
+
 	struct arena memory;
 };
 
@@ -105,9 +116,16 @@ struct report {
 bool load_report(const struct options *options, const char *program,
     struct strings profiles, struct report *report);
 
+/* The same for options->diff, of this or an earlier build; free it first. */
+bool load_base(
+    struct report *report, const struct options *options, struct report *base);
+
 void free_report(struct report *report);
 
-/* Fills in the sheets, by the functions' names as they are now. */
+/* Adds to a loaded report all that the options and the format ask for. */
+void analyse_report(struct report *report, const struct options *options);
+
+/* Fills in the sheets. */
 void list_rows(struct report *report, const struct options *options);
 
 /* Advises on whatever the reader should know in order to trust the figures. */
@@ -121,6 +139,10 @@ uint32_t function_at(const struct report *report, struct mon_place place);
 
 /* The same for the call instruction before a return address. */
 uint32_t function_before(const struct report *report, struct mon_place place);
+
+/* Where an arc's call returns to; in image 0 if that is not known. */
+struct mon_place return_address_of(
+    const struct report *report, const struct mon_arc *arc);
 
 /* Whether a context's own time and calls belong in its function's row. */
 bool is_inside(const struct report *report, const struct mon_context *context);
@@ -140,6 +162,18 @@ bool is_selected(
 void put_label(const struct report *report, uint32_t function, FILE *to);
 const char *label_of(
     const struct report *report, uint32_t function, struct arena *arena);
+
+/* The name of a function's image, for machines: the hook is in "libmon". */
+const char *image_name(const struct report *report, uint32_t function);
+
+/* A thread's id and name, or how many threads share its row. */
+const char *thread_title(const struct mon_thread *thread, struct arena *arena);
+
+static inline void
+increase(uint64_t *total, uint64_t amount)
+{
+	*total = mon_saturating_add(*total, amount);
+}
 
 static inline bool
 has_flag(const struct report *report, enum mon_flag flag)

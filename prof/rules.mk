@@ -3,12 +3,13 @@ PROF_SOURCES = $(filter-out prof/system/%,$(wildcard prof/*.c prof/*/*.c)) \
 	$(PROF_SYSTEM) $(wildcard libmon/format/*.c)
 PROF_OBJECTS = $(PROF_SOURCES:%.c=$(O)/prof/%.o)
 PROF_INCLUDES = -Iprof -Ilibmon
+-include prof/system/$(SYSTEM).mk
 
 all: $(O)/bin/prof$(EXE)
 
 $(O)/bin/prof$(EXE): $(PROF_OBJECTS)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(PROF_OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(PROF_OBJECTS) -lm
 
 $(O)/prof/%.o: %.c
 	@mkdir -p $(@D)

@@ -10,6 +10,7 @@
 
 enum {
 	FEW_SAMPLES = 50,
+	FIRST_SCREEN = 24,
 	NOTABLE_PERCENT = 3,
 	NOTABLE_NS = 20000000,
 	LONG_WAIT_NS = 100000000
@@ -172,6 +173,37 @@ explain_losses(const struct report *report)
 		    "disk, or raise the limit on file size");
 }
 
+static void
+explain_graph(const struct report *report)
+{
+	if (report->graph.nodes == NULL || !report->graph.is_estimate)
+		return;
+	if (report->profile.origin == FROM_CLASSIC)
+		advise("%s: a classic profile records no callers, so each "
+		       "function has only its own time",
+		    report->profile.path);
+	else
+		advise(
+		    "%s: it has no stacks, so inclusive times are estimated as "
+		    "gprof does: as if all calls of a function cost the same",
+		    report->profile.path);
+}
+
+static void
+explain_names(const struct report *report, const struct options *options)
+{
+	const struct sheet *sheet = &report->whole;
+
+	for (size_t i = 0;
+	     !options->demangle && i < sheet->count && i < FIRST_SCREEN; i++)
+		if (is_mangled(
+			report->functions[sheet->rows[i].function].name) &&
+		    !is_historical(options->dialect)) {
+			advise("-C demangles the C++ names");
+			return;
+		}
+}
+
 void
 explain_report(const struct report *report, const struct options *options)
 {
@@ -189,6 +221,8 @@ explain_report(const struct report *report, const struct options *options)
 		    seconds_of(report->outside_ns),
 		    percent_of(report->outside_ns, report->total_ns));
 	explain_losses(report);
+	explain_graph(report);
+	explain_names(report, options);
 	if (options->only.count > 0 && report->whole.count == 0)
 		advise("no function that %s matches --only",
 		    options->show_unused ? "was profiled" : "ran");

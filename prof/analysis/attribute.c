@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "analysis/analysis.h"
-#include "format/support.h"
 
 /* What is known of the ways into a piece of code. */
 struct entrance {
@@ -12,10 +11,17 @@ struct entrance {
 	bool is_timed;
 };
 
-static void
-add(uint64_t *total, uint64_t amount)
+/* gmon.out rounds a return address down, perhaps to its function's start. */
+struct mon_place
+return_address_of(const struct report *report, const struct mon_arc *arc)
 {
-	*total = mon_saturating_add(*total, amount);
+	struct mon_place site = arc->site;
+
+	if (site.address == 0)
+		site.image = 0;
+	else if (report->profile.origin == FROM_GMON)
+		site.address++;
+	return site;
 }
 
 bool
@@ -73,21 +79,21 @@ attribute_context(struct report *report, size_t index)
 	struct function *function;
 
 	report->context_functions[index] = owner;
-	add(&report->samples, samples);
+	increase(&report->samples, samples);
 	if (owner == NO_FUNCTION) {
-		add(&report->unsampled_ns, context->self_ns);
+		increase(&report->unsampled_ns, context->self_ns);
 		return;
 	}
 	if (!is_inside(report, context)) {
-		add(&report->outside_ns, context->self_ns);
+		increase(&report->outside_ns, context->self_ns);
 		return;
 	}
 	function = &report->functions[owner];
-	add(&function->self_ns, context->self_ns);
-	add(&function->samples, samples);
-	add(&function->calls, calls_in(report, context));
-	add(&report->inside_ns, context->self_ns);
-	add(&report->inside_samples, samples);
+	increase(&function->self_ns, context->self_ns);
+	increase(&function->samples, samples);
+	increase(&function->calls, calls_in(report, context));
+	increase(&report->inside_ns, context->self_ns);
+	increase(&report->inside_samples, samples);
 }
 
 /*
@@ -148,12 +154,12 @@ attribute_arc(struct report *report, size_t index, struct entrance *entrances)
 		callee = NO_FUNCTION;
 	} else if (is_hook_in(&report->functions[code], arc->callee) &&
 	    arc->callee.address != entrance->lowest_hook) {
-		add(&entrance->stray_calls, arc->calls);
+		increase(&entrance->stray_calls, arc->calls);
 		callee = NO_FUNCTION;
 	}
 	report->arc_callees[index] = callee;
 	if (callee != NO_FUNCTION)
-		add(&report->functions[callee].calls, arc->calls);
+		increase(&report->functions[callee].calls, arc->calls);
 }
 
 static void
@@ -163,7 +169,7 @@ mention_strays(const struct report *report, const struct entrance *entrances)
 	size_t worst = 0;
 
 	for (size_t i = 0; i < report->function_count; i++) {
-		add(&calls, entrances[i].stray_calls);
+		increase(&calls, entrances[i].stray_calls);
 		if (entrances[i].stray_calls > entrances[worst].stray_calls)
 			worst = i;
 	}
@@ -196,7 +202,7 @@ attribute_costs(struct report *report)
 	free(entrances);
 
 	for (size_t i = 0; i < report->function_count; i++)
-		add(&report->calls, report->functions[i].calls);
+		increase(&report->calls, report->functions[i].calls);
 	report->total_ns = mon_saturating_add(report->inside_ns,
 	    mon_saturating_add(report->outside_ns, report->unsampled_ns));
 }

@@ -1,11 +1,11 @@
 /* Chooses the rows of the flat report and puts them in order. */
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/glob.h"
 #include "base/table.h"
 #include "dialect.h"
-#include "format/support.h"
 #include "report.h"
 
 bool
@@ -60,8 +60,11 @@ has_row(const struct report *report, uint32_t index, const bool *profiled,
     const struct options *options)
 {
 	const struct function *function = &report->functions[index];
+	const struct node *nodes = report->graph.nodes;
 
 	if (function->self_ns > 0 ||
+	    (nodes != NULL && nodes[index].is_reported &&
+		nodes[index].total_ns > 0) ||
 	    (function->calls > 0 && report->profile.origin != FROM_CLASSIC))
 		return true;
 	if (function->calls == 0 &&
@@ -139,12 +142,11 @@ finish_sheet(const struct report *report, struct sheet *sheet,
 	for (size_t i = 0; i < sheet->count; i++) {
 		const struct row *row = &sheet->rows[i];
 
-		sheet->ns = mon_saturating_add(sheet->ns, row->self_ns);
+		increase(&sheet->ns, row->self_ns);
 		if (is_selected(&report->functions[row->function], options))
 			sheet->rows[kept++] = *row;
 		else
-			sheet->omitted_ns =
-			    mon_saturating_add(sheet->omitted_ns, row->self_ns);
+			increase(&sheet->omitted_ns, row->self_ns);
 	}
 	sheet->count = kept;
 	if (options->order == BY_ADDRESS)
@@ -179,6 +181,21 @@ list_whole(struct report *report, const struct options *options)
 	finish_sheet(report, sheet, options);
 }
 
+const char *
+thread_title(const struct mon_thread *thread, struct arena *arena)
+{
+	const char *title = "1 thread";
+
+	if (thread->merged > 1)
+		title =
+		    arena_printf(arena, "%" PRIu64 " threads", thread->merged);
+	else if (thread->id != 0)
+		title = arena_printf(arena, "Thread %" PRIu64, thread->id);
+	return *thread->name == '\0' ?
+	    title :
+	    arena_printf(arena, "%s (%s)", title, thread->name);
+}
+
 /* A row for each thread and function, whose numbers together are its key. */
 struct tally {
 	struct table keys;
@@ -200,9 +217,9 @@ add_to_tally(struct tally *tally, uint32_t thread, struct row cost)
 		return;
 	}
 	row = &tally->rows[number];
-	row->calls = mon_saturating_add(row->calls, cost.calls);
-	row->self_ns = mon_saturating_add(row->self_ns, cost.self_ns);
-	row->samples = mon_saturating_add(row->samples, cost.samples);
+	increase(&row->calls, cost.calls);
+	increase(&row->self_ns, cost.self_ns);
+	increase(&row->samples, cost.samples);
 }
 
 static void

@@ -78,29 +78,49 @@ grow(struct table *table)
 	    resize(table->keys, count / 2, table->width * sizeof(*table->keys));
 }
 
+/* The key's slot, or else the empty one that it would take. */
+static struct table_slot *
+probe(const struct table *table, const uint64_t *key, uint32_t hash)
+{
+	for (size_t at = hash;; at++) {
+		struct table_slot *slot =
+		    &table->slots[at & (table->slot_count - 1)];
+
+		if (slot->number == 0 ||
+		    (slot->hash == hash &&
+			memcmp(&table->keys[(slot->number - 1) * table->width],
+			    key, table->width * sizeof(*key)) == 0))
+			return slot;
+	}
+}
+
 bool
 table_add(struct table *table, const uint64_t *key, uint32_t *number)
 {
-	const size_t size = table->width * sizeof(*key);
 	const uint32_t hash = hash_key(table, key);
 	struct table_slot *slot;
 
 	if (table->count == table->slot_count / 2)
 		grow(table);
-	for (size_t at = hash;; at++) {
-		slot = &table->slots[at & (table->slot_count - 1)];
-		if (slot->number == 0)
-			break;
+	slot = probe(table, key, hash);
+	if (slot->number != 0) {
 		*number = slot->number - 1;
-		if (slot->hash == hash &&
-		    memcmp(&table->keys[*number * table->width], key, size) ==
-			0)
-			return false;
+		return false;
 	}
 	*number = (uint32_t)table->count++;
-	memcpy(&table->keys[*number * table->width], key, size);
+	memcpy(&table->keys[*number * table->width], key,
+	    table->width * sizeof(*key));
 	*slot = (struct table_slot){hash, *number + 1};
 	return true;
+}
+
+bool
+table_find(const struct table *table, const uint64_t *key, uint32_t *number)
+{
+	if (table->count == 0)
+		return false;
+	*number = probe(table, key, hash_key(table, key))->number - 1;
+	return *number != UINT32_MAX;
 }
 
 void

@@ -21,6 +21,10 @@ struct table {
 /* Gives a key's number, and returns true if the key is new. */
 bool table_add(struct table *table, const uint64_t *key, uint32_t *number);
 
+/* Gives a key's number, if it has one. */
+bool table_find(
+    const struct table *table, const uint64_t *key, uint32_t *number);
+
 void table_free(struct table *table);
 
 /* Continues a digest that starts from 0, so that text can be part of a key. */

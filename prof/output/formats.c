@@ -3,9 +3,17 @@
 #include "output/output.h"
 
 const struct format formats[] = {
-    {"text", write_text, false},
-    {"json", write_json, false},
-    {NULL, NULL, false},
+    {"text", write_text, .has_diff = true},
+    {"json", write_json, .has_diff = true},
+    {"csv", write_csv, .has_diff = true},
+    {"folded", write_folded, .needs = NEEDS_STACKS},
+    {"svg", write_svg, .needs = NEEDS_STACKS},
+    {"dot", write_dot, .needs = NEEDS_GRAPH},
+    {"callgrind", write_callgrind, .needs = NEEDS_GRAPH | NEEDS_LINES},
+    {"pprof", write_pprof, .needs = NEEDS_STACKS | NEEDS_LINES,
+	.is_binary = true},
+    {"gmon", write_gmon, .is_binary = true},
+    {.name = NULL},
 };
 
 const struct format *

@@ -1,64 +1,15 @@
 /* The report as one JSON object.  Its field names are released for ever. */
 #include <inttypes.h>
 
-#include "format/support.h"
+#include "output/escape.h"
 #include "output/output.h"
-
-/* The length of the UTF-8 character that text begins with; 0 if invalid. */
-static size_t
-character_length(const unsigned char *text)
-{
-	const size_t length = *text < 0xe0 ? 2 : *text < 0xf0 ? 3 : 4;
-	const unsigned low = *text == 0xe0 ? 0xa0 : *text == 0xf0 ? 0x90 : 0x80;
-	const unsigned high = *text == 0xed ? 0x9f :
-	    *text == 0xf4		    ? 0x8f :
-					      0xbf;
-
-	if (*text < 0x80)
-		return 1;
-	if (*text < 0xc2 || *text > 0xf4 || text[1] < low || text[1] > high)
-		return 0;
-	for (size_t i = 2; i < length; i++)
-		if ((text[i] & 0xc0) != 0x80)
-			return 0;
-	return length;
-}
-
-static void
-put_string(const char *string, FILE *to)
-{
-	const unsigned char *text = (const unsigned char *)string;
-
-	putc('"', to);
-	while (*text != '\0') {
-		size_t plain = 0, length;
-
-		while (text[plain] >= ' ' && text[plain] != '"' &&
-		    text[plain] != '\\' &&
-		    (length = character_length(text + plain)) > 0)
-			plain += length;
-		fwrite(text, 1, plain, to);
-		text += plain;
-		if (*text == '"' || *text == '\\')
-			fprintf(to, "\\%c", *text++);
-		else if (*text != '\0')
-			fprintf(to, "\\u%04x", *text++);
-	}
-	putc('"', to);
-}
 
 /* These write a field that is not its object's first. */
 static void
 put_text_field(const char *name, const char *text, FILE *to)
 {
 	fprintf(to, ", \"%s\": ", name);
-	put_string(text, to);
-}
-
-static void
-put_seconds(uint64_t ns, FILE *to)
-{
-	fprintf(to, "%" PRIu64 ".%09" PRIu64, ns / 1000000000, ns % 1000000000);
+	put_json_string(text, to);
 }
 
 static void
@@ -69,22 +20,37 @@ put_seconds_field(const char *name, uint64_t ns, FILE *to)
 }
 
 static void
-put_function(const struct report *report, const struct row *row, FILE *to)
+put_address_field(const char *name, const struct function *function, FILE *to)
 {
-	const struct function *function = &report->functions[row->function];
-
-	fputs("{\"name\": ", to);
-	put_string(function->name, to);
-	put_text_field("image",
-	    function->kind == HOOK_CODE ? "libmon" :
-					  report->images[function->image].name,
-	    to);
-	fprintf(to, ", \"calls\": %" PRIu64, row->calls);
-	put_seconds_field("self_seconds", row->self_ns, to);
-	fprintf(to, ", \"samples\": %" PRIu64, row->samples);
 	if (function->end != 0)
 		fprintf(
-		    to, ", \"address\": \"0x%" PRIx64 "\"", function->address);
+		    to, ", \"%s\": \"0x%" PRIx64 "\"", name, function->address);
+}
+
+/* Begins an object of an array, on a line of its own. */
+static void
+begin_item(size_t index, const char *name, const char *text, FILE *to)
+{
+	fprintf(to, "%s\n    {\"%s\": ", index == 0 ? "" : ",", name);
+	put_json_string(text, to);
+}
+
+static void
+put_function(const struct report *report, const struct sheet *sheet,
+    size_t index, FILE *to)
+{
+	const struct row *row = &sheet->rows[index];
+	const struct function *function = &report->functions[row->function];
+
+	begin_item(index, "name", function->name, to);
+	put_text_field("image", image_name(report, row->function), to);
+	fprintf(to, ", \"calls\": %" PRIu64, row->calls);
+	put_seconds_field("self_seconds", row->self_ns, to);
+	if (report->graph.nodes != NULL && sheet == &report->whole)
+		put_seconds_field("total_seconds",
+		    report->graph.nodes[row->function].total_ns, to);
+	fprintf(to, ", \"samples\": %" PRIu64, row->samples);
+	put_address_field("address", function, to);
 	if (function->file != NULL)
 		put_text_field("file", function->file, to);
 	putc('}', to);
@@ -94,10 +60,8 @@ static void
 put_functions(const struct report *report, const struct sheet *sheet, FILE *to)
 {
 	fputs("\"functions\": [", to);
-	for (size_t i = 0; i < sheet->count; i++) {
-		fputs(i == 0 ? "\n    " : ",\n    ", to);
-		put_function(report, &sheet->rows[i], to);
-	}
+	for (size_t i = 0; i < sheet->count; i++)
+		put_function(report, sheet, i, to);
 	fputs("\n  ]", to);
 }
 
@@ -117,6 +81,97 @@ put_threads(const struct report *report, FILE *to)
 		put_functions(report, sheet, to);
 		putc('}', to);
 	}
+	fputs("\n  ]", to);
+}
+
+static void
+put_arc(
+    const struct report *report, const struct arc *arc, size_t index, FILE *to)
+{
+	const struct function *caller = &report->functions[arc->caller];
+	const struct function *callee = &report->functions[arc->callee];
+
+	begin_item(index, "caller", caller->name, to);
+	put_text_field("callee", callee->name, to);
+	fprintf(to, ", \"calls\": %" PRIu64, arc->calls);
+	put_seconds_field("seconds", arc->first_ns, to);
+	put_seconds_field(
+	    "recursive_seconds", arc->total_ns - arc->first_ns, to);
+	put_text_field("caller_image", image_name(report, arc->caller), to);
+	put_address_field("caller_address", caller, to);
+	put_text_field("callee_image", image_name(report, arc->callee), to);
+	put_address_field("callee_address", callee, to);
+	if (arc->position != NO_POSITION) {
+		put_text_field(
+		    "file", file_at(&report->lines, arc->position), to);
+		fprintf(to, ", \"line\": %" PRIu32,
+		    line_at(&report->lines, arc->position));
+	}
+	putc('}', to);
+}
+
+static void
+put_arcs(const struct report *report, FILE *to)
+{
+	const struct graph *graph = &report->graph;
+	size_t count = 0;
+
+	fprintf(to, ",\n  \"estimated\": %s,\n  \"arcs\": [",
+	    graph->is_estimate ? "true" : "false");
+	for (size_t i = 0; i < graph->arc_count; i++) {
+		const struct arc *arc = &graph->arcs[graph->callees.indexes[i]];
+
+		if (is_reported_arc(graph, arc))
+			put_arc(report, arc, count++, to);
+	}
+	fputs("\n  ]", to);
+}
+
+static void
+put_lines(const struct report *report, FILE *to)
+{
+	const struct lines *lines = &report->lines;
+
+	fputs(",\n  \"lines\": [", to);
+	for (size_t i = 0; i < lines->row_count && lines->rows[i].self_ns > 0;
+	     i++) {
+		const struct line_row *row = &lines->rows[i];
+
+		begin_item(i, "file", file_at(lines, row->position), to);
+		fprintf(
+		    to, ", \"line\": %" PRIu32, line_at(lines, row->position));
+		put_text_field(
+		    "function", report->functions[row->function].name, to);
+		put_seconds_field("self_seconds", row->self_ns, to);
+		fprintf(to, ", \"samples\": %" PRIu64, row->samples);
+		put_text_field("image", image_name(report, row->function), to);
+		putc('}', to);
+	}
+	fputs("\n  ]", to);
+}
+
+static void
+put_change(const struct change *change, size_t index, FILE *to)
+{
+	begin_item(index, "name", change->name, to);
+	put_text_field("image", change->image, to);
+	put_text_field("label", change->label, to);
+	fprintf(to, ", \"base_calls\": %" PRIu64 ", \"calls\": %" PRIu64,
+	    change->base_calls, change->calls);
+	put_seconds_field("base_seconds", change->base_ns, to);
+	put_seconds_field("seconds", change->ns, to);
+	fprintf(to, ", \"error_seconds\": %.9f, \"significant\": %s}",
+	    change->error_ns / NS_PER_SECOND,
+	    is_significant(change) ? "true" : "false");
+}
+
+static void
+put_diff(const struct diff *diff, FILE *to)
+{
+	fputs(",\n  \"diff\": [", to);
+	put_change(&diff->total, 0, to);
+	for (size_t i = 0; i < diff->count; i++)
+		put_change(&diff->changes[i], i + 1, to);
 	fputs("\n  ]", to);
 }
 
@@ -159,6 +214,12 @@ write_json(const struct report *report, const struct options *options, FILE *to)
 	put_functions(report, &report->whole, to);
 	if (options->threads)
 		put_threads(report, to);
+	if (options->graph)
+		put_arcs(report, to);
+	if (options->lines)
+		put_lines(report, to);
+	if (options->diff != NULL)
+		put_diff(&report->diff, to);
 	fputs("\n}\n", to);
 	return true;
 }

@@ -16,7 +16,6 @@ struct columns {
 	int address, seconds, calls;
 	int ms; /* up to and with the point */
 	int decimals;
-	bool is_fine;
 };
 
 /* Solaris shows every call on the row of the hook that it went through. */
@@ -44,25 +43,15 @@ ms_decimals(const struct columns *columns, uint64_t calls)
 
 	for (; calls >= 10 && decimals < FINEST_MS; calls /= 10)
 		decimals++;
-	return columns->is_fine ? FINEST_MS : decimals;
-}
-
-/* Hundredths would hide what a short run was timed or sampled fast to show. */
-static bool
-needs_fine_times(const struct report *report, const struct options *options)
-{
-	return !is_historical(options->dialect) &&
-	    seconds_of(report->inside_ns) < 1 &&
-	    (has_flag(report, MON_TIMED) ||
-		report->profile.mon.run[MON_ASKED_HZ] >= 1000);
+	return columns->decimals > USUAL_DECIMALS ? FINEST_MS : decimals;
 }
 
 static struct columns
 measure(const struct report *report, const struct sheet *sheet,
     const struct options *options)
 {
-	struct columns columns = {.address = USUAL_WIDTH,
-	    .is_fine = needs_fine_times(report, options)};
+	struct columns columns = {
+	    .address = USUAL_WIDTH, .decimals = decimals_for(report, options)};
 	uint64_t calls = 0, address = 0;
 	double ms = 0;
 
@@ -77,7 +66,6 @@ measure(const struct report *report, const struct sheet *sheet,
 		if (report->functions[row->function].address > address)
 			address = report->functions[row->function].address;
 	}
-	columns.decimals = columns.is_fine ? 5 : 2;
 	columns.seconds =
 	    width_for(seconds_of(sheet->ns), columns.decimals, USUAL_WIDTH);
 	columns.calls = width_for((double)calls, 0, USUAL_WIDTH);

@@ -1,4 +1,4 @@
-/* The flat report, whole or by thread, in the dialect's columns. */
+/* The text report: the tables that the options ask for, one after another. */
 #include "output/text.h"
 
 #include <inttypes.h>
@@ -6,45 +6,76 @@
 #include "dialect.h"
 #include "output/output.h"
 
-static void
-put_thread_title(
-    const struct report *report, const struct sheet *sheet, FILE *to)
+int
+decimals_for(const struct report *report, const struct options *options)
 {
-	const struct mon_thread *thread = sheet->thread;
+	const bool is_precise = has_flag(report, MON_TIMED) ||
+	    report->profile.mon.run[MON_ASKED_HZ] >= 1000;
 
-	if (thread->merged > 1)
-		fprintf(to, "%" PRIu64 " threads", thread->merged);
-	else if (thread->id == 0)
-		fputs("1 thread", to);
-	else
-		fprintf(to, "Thread %" PRIu64, thread->id);
-	if (*thread->name != '\0') {
-		fputs(" (", to);
-		put_printable(thread->name, to);
-		putc(')', to);
+	return is_precise && seconds_of(report->inside_ns) < 1 &&
+		!is_historical(options->dialect) ?
+	    FINE_DECIMALS :
+	    USUAL_DECIMALS;
+}
+
+void
+put_position(const struct report *report, const char *before, uint32_t position,
+    FILE *to)
+{
+	if (position == NO_POSITION)
+		return;
+	fputs(before, to);
+	put_printable(short_file_at(&report->lines, position), to);
+	fprintf(to, ":%" PRIu32, line_at(&report->lines, position));
+}
+
+static void
+put_flat(const struct report *report, const struct options *options, FILE *to)
+{
+	table_writer *put_table = options->dialect->put_table;
+	struct arena titles = {0};
+
+	if (report->thread_count == 0)
+		put_table(report, &report->whole, options, to);
+	for (size_t i = 0; i < report->thread_count; i++) {
+		const struct sheet *sheet = &report->threads[i];
+
+		if (i > 0)
+			putc('\n', to);
+		put_printable(thread_title(sheet->thread, &titles), to);
+		fprintf(to, ": %.3f s, %.1f%%\n", seconds_of(sheet->ns),
+		    percent_of(sheet->ns, report->inside_ns));
+		put_table(report, sheet, options, to);
 	}
-	fprintf(to, ": %.3f s, %.1f%%\n", seconds_of(sheet->ns),
-	    percent_of(sheet->ns, report->inside_ns));
+	arena_free(&titles);
+}
+
+static section_writer *
+main_section(const struct options *options)
+{
+	if (options->plot)
+		return put_plot;
+	if (options->diff != NULL)
+		return put_diff_table;
+	if (options->annotate)
+		return put_annotated_source;
+	if (options->graph)
+		return put_graph;
+	return options->lines ? put_line_table : put_flat;
 }
 
 bool
 write_text(const struct report *report, const struct options *options, FILE *to)
 {
-	table_writer *put_table = options->dialect->put_table;
+	section_writer *put_section = main_section(options);
 
-	if (options->plot) {
-		put_plot(report, options, to);
-		return true;
+	if (options->threads && put_section != put_flat && !options->plot) {
+		put_flat(report, options, to);
+		fputs("\nAll threads:\n", to);
 	}
-	if (report->thread_count == 0)
-		put_table(report, &report->whole, options, to);
-	for (size_t i = 0; i < report->thread_count; i++) {
-		if (i > 0)
-			putc('\n', to);
-		put_thread_title(report, &report->threads[i], to);
-		put_table(report, &report->threads[i], options, to);
-	}
+	put_section(report, options, to);
 	fflush(to);
-	put_sysv_summary(report, options);
+	if (!options->plot)
+		put_sysv_summary(report, options);
 	return true;
 }

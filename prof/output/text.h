@@ -1,4 +1,4 @@
-/* The flat report as text: each dialect's table, and what they share. */
+/* The reports as text, and what they share. */
 #ifndef PROF_OUTPUT_TEXT_H
 #define PROF_OUTPUT_TEXT_H
 
@@ -9,13 +9,24 @@ typedef void table_writer(const struct report *report,
 
 table_writer put_sysv_table, put_bsd_table, put_v7_table;
 
+typedef void section_writer(
+    const struct report *report, const struct options *options, FILE *to);
+
+section_writer put_graph, put_line_table, put_annotated_source, put_diff_table;
+
+/* The histogram as a plot(5) stream. */
+section_writer put_plot;
+
+/* Of seconds: more for a short run that was timed, or sampled fast. */
+int decimals_for(const struct report *report, const struct options *options);
+
+/* Some words and "file:line", or nothing if the position is not known. */
+void put_position(const struct report *report, const char *before,
+    uint32_t position, FILE *to);
+
 /* System V's -s, on standard error. */
 void put_sysv_summary(
     const struct report *report, const struct options *options);
-
-/* The histogram as a plot(5) stream. */
-void put_plot(
-    const struct report *report, const struct options *options, FILE *to);
 
 /*
  * The numbers of one line.  printf takes longer over them than all the rest of
@@ -27,6 +38,8 @@ struct line {
 };
 
 enum {
+	USUAL_DECIMALS = 2,
+	FINE_DECIMALS = 5,
 	MOST_DECIMALS = 6,
 	WIDEST_FIELD = 40
 };

@@ -139,6 +139,16 @@ tell_namesakes_apart(struct report *report, const struct image *image)
 	free(pairs);
 }
 
+/* What a Windows image jumps through to reach the hooks in mon.dll. */
+static bool
+is_hook_thunk(const char *name)
+{
+	return *name == '_' &&
+	    (strcmp(name, "__fentry__") == 0 ||
+		strcmp(name, "__cyg_profile_func_enter") == 0 ||
+		strcmp(name, "__cyg_profile_func_exit") == 0);
+}
+
 /* The hook has one row, in whichever image its code lies. */
 static void
 join_hook(struct report *report, const struct image *image)
@@ -148,8 +158,9 @@ join_hook(struct report *report, const struct image *image)
 	for (uint32_t i = image->first; i < image->first + image->count; i++) {
 		struct function *function = &report->functions[i];
 
-		if (*function->name == *name &&
-		    strcmp(function->name, name) == 0)
+		if (is_hook_thunk(function->name) ||
+		    (*function->name == *name &&
+			strcmp(function->name, name) == 0))
 			function->owner = report->hook;
 	}
 }
@@ -174,6 +185,8 @@ add_image(struct report *report, uint32_t number, const struct object *object,
 	image->debug_path = object->debug_path;
 	cut_code(report, object, number);
 	image->count = (uint32_t)report->function_count - image->first;
+	if (options->demangle)
+		demangle_names(report, image);
 	if (options->fold_statics)
 		fold_statics(report, image);
 	else
@@ -273,6 +286,17 @@ function_before(const struct report *report, struct mon_place place)
 {
 	place.address--;
 	return function_at(report, place);
+}
+
+const char *
+image_name(const struct report *report, uint32_t function)
+{
+	const struct function *named = &report->functions[function];
+
+	if (named->kind == NO_CODE)
+		return "";
+	return named->kind == HOOK_CODE ? "libmon" :
+					  report->images[named->image].name;
 }
 
 /* NULL for the program, and for the hook. */

@@ -261,7 +261,7 @@ read_through_nm(const char *path, struct arena *arena, struct object *object)
 	    arena, "%s%s", *path == '-' || *path == '@' ? "./" : "", path);
 	const char *const arguments[] = {"nm", operand, NULL};
 	struct mon_bytes contents = {0};
-	FILE *output = tmpfile();
+	FILE *output = open_temporary();
 	bool read;
 
 	if (output == NULL)

@@ -9,6 +9,7 @@
 #include "system/system.h"
 
 #define DEBUG_DIRECTORY "/usr/lib/debug"
+#define PE_LIMIT (2047 * MEBIBYTE)
 
 struct search {
 	const struct options *options;
@@ -17,11 +18,25 @@ struct search {
 };
 
 static bool
-open_elf(const char *path, struct arena *arena, struct object *object)
+read_pe(const char *path, struct arena *arena, struct object *object)
+{
+	struct mon_bytes contents;
+	bool read;
+
+	if (!read_file(path, PE_LIMIT, &contents))
+		return false;
+	read = parse_pe(path, contents, arena, object);
+	free(contents.data);
+	return read;
+}
+
+static bool
+open_object(const char *path, struct arena *arena, struct object *object)
 {
 	struct stat status;
 	FILE *file;
-	bool read;
+	char magic[2];
+	bool is_pe, read;
 
 	*object = (struct object){0};
 	if (stat(path, &status) != 0)
@@ -30,7 +45,12 @@ open_elf(const char *path, struct arena *arena, struct object *object)
 		return refuse("%s: not a regular file", path);
 	if ((file = fopen(path, "rb")) == NULL)
 		return refuse("%s: %s", path, strerror(errno));
-	read = read_elf(file, (uint64_t)status.st_size, path, arena, object);
+	is_pe = fread(magic, 1, sizeof(magic), file) == sizeof(magic) &&
+	    memcmp(magic, "MZ", sizeof(magic)) == 0;
+	rewind(file);
+	read = is_pe ?
+	    read_pe(path, arena, object) :
+	    read_elf(file, (uint64_t)status.st_size, path, arena, object);
 	fclose(file);
 	return read;
 }
@@ -56,7 +76,7 @@ try_debug_file(const struct search *search, const char *path)
 {
 	struct object *object = search->object, debug;
 
-	if (!open_elf(path, search->arena, &debug))
+	if (!open_object(path, search->arena, &debug))
 		return false;
 	if (debug.is_stripped || debug.build_id_size != object->build_id_size ||
 	    memcmp(debug.build_id, object->build_id, MON_ID_MAX) != 0 ||
@@ -125,7 +145,7 @@ bool
 read_object(const char *path, const struct options *options,
     struct arena *arena, struct object *object)
 {
-	if (!open_elf(path, arena, object))
+	if (!open_object(path, arena, object))
 		return object->path != NULL && !object->is_elf &&
 		    read_through_nm(path, arena, object);
 	if (object->is_stripped)
@@ -164,14 +184,16 @@ find_library(const struct mon_image *image, const struct options *options,
 		const char *directory = options->search_path.items[i];
 
 		if (try_library(&search, image,
-			arena_printf(arena, "%s/%s", directory, image->path),
+			arena_printf(arena, "%s/%s", directory,
+			    without_drive(image->path)),
 			&trouble) ||
 		    try_library(&search, image,
 			arena_printf(arena, "%s/%s", directory, name),
 			&trouble))
 			return true;
 	}
-	if (try_library(&search, image, image->path, &trouble) ||
+	if (try_library(
+		&search, image, path_here(image->path, arena), &trouble) ||
 	    (image->id_size > 0 &&
 		try_library(&search, image,
 		    path_beside(arena, report->program, name), &trouble)))

@@ -7,12 +7,10 @@ static const struct {
 	const char *name; /* without leading underscores */
 	enum trait trait;
 } telling_names[] = {
-    {"mcount", CALLS_HOOK},
-    {"fentry__", CALLS_HOOK},
-    {"cyg_profile_func_enter", CALLS_HOOK},
-    {"monstartup", STARTS_PROFILING},
-    {"monitor_words", HAS_LIBMON},
-    {"mon_mark", HAS_LIBMON},
+    {"mcount", CALLS_HOOK}, {"fentry__", CALLS_HOOK},
+    {"cyg_profile_func_enter", CALLS_HOOK}, {"monstartup", STARTS_PROFILING},
+    {"monitor_words", HAS_LIBMON}, {"mon_mark", HAS_LIBMON},
+    {"head_mon_dll", HAS_LIBMON}, /* what imports from mon.dll begin with */
 };
 
 void

@@ -46,7 +46,7 @@ struct object {
 	/* Only for a listing, whose numbers are mere digits at first. */
 	unsigned least_radix, usual_radix;
 
-	/* Only for ELF. */
+	/* Only for ELF and PE. */
 	const struct layout *layout;
 	uint8_t build_id[MON_ID_MAX];
 	size_t build_id_size;
@@ -62,6 +62,10 @@ struct object {
 bool read_elf(FILE *file, uint64_t size, const char *path, struct arena *arena,
     struct object *object);
 
+/* The same for a Windows file, which is given whole. */
+bool parse_pe(const char *path, struct mon_bytes contents, struct arena *arena,
+    struct object *object);
+
 /* A NUL follows the contents.  A listing needs settle_radix() before use. */
 bool parse_listing(const char *path, struct mon_bytes contents,
     struct arena *arena, struct object *object);
@@ -74,6 +78,12 @@ void settle_radix(struct object *object, const struct mon_profile *mon);
 /* A program or library of any format, with its separate debug file if any. */
 bool read_object(const char *path, const struct options *options,
     struct arena *arena, struct object *object);
+
+/* Where a path from a profile leads, allowing for drive letters under wine. */
+const char *path_here(const char *recorded, struct arena *arena);
+const char *without_drive(const char *recorded);
+/* Adds ".exe" if only that names a file. */
+const char *with_program_suffix(const char *path, struct arena *arena);
 
 /* False only if the two are known to differ. */
 bool is_object_of(const struct object *object, const struct mon_image *image);
@@ -96,6 +106,8 @@ void list_functions(struct report *report, const struct object *program,
 /* For list_functions: appends an image's named code, in order of address. */
 void cut_code(
     struct report *report, const struct object *object, uint32_t image);
+void demangle_names(struct report *report, const struct image *image);
+bool is_mangled(const char *name);
 uint32_t add_function(struct report *report, struct function function);
 
 #endif

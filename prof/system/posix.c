@@ -100,6 +100,12 @@ replace_file(const char *path, struct mon_bytes contents)
 	return replaced;
 }
 
+FILE *
+open_temporary(void)
+{
+	return tmpfile();
+}
+
 bool
 run_tool(const char *const *arguments, FILE *input, FILE *output)
 {

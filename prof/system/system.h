@@ -21,10 +21,13 @@ void set_binary(FILE *stream);
 /* Leaves either the old file or the new one, whole.  Sets errno if it fails. */
 bool replace_file(const char *path, struct mon_bytes contents);
 
+/* As tmpfile(), which on Windows needs the right to write to the root. */
+FILE *open_temporary(void);
+
 /*
  * Runs a program from PATH and waits for it; true if its status is 0.  input
- * and output are from tmpfile(): the program reads input, if not NULL, from the
- * start, and output is left rewound.  Its standard error is discarded.
+ * and output are from open_temporary(): the program reads input, if not NULL,
+ * from the start, and output is left rewound.  Its standard error is discarded.
  */
 bool run_tool(const char *const *arguments, FILE *input, FILE *output);
 

@@ -88,6 +88,19 @@ replace_file(const char *path, struct mon_bytes contents)
 	return replaced;
 }
 
+/* The "D" removes the file when it is closed. */
+FILE *
+open_temporary(void)
+{
+	char directory[MAX_PATH + 1], path[MAX_PATH];
+
+	errno = EACCES;
+	if (GetTempPathA(sizeof(directory), directory) == 0 ||
+	    GetTempFileNameA(directory, "mon", 0, path) == 0)
+		return NULL;
+	return fopen(path, "w+bD");
+}
+
 /* Backslashes are doubled only before a quote, as the C runtime expects. */
 static char *
 append_quoted(char *line, const char *argument)

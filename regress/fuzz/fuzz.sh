@@ -9,5 +9,5 @@ test_harnesses_run_briefly() {
 	    skip "clang has no libFuzzer"
 	"$TOP/regress/fuzz/run" . -seed=1 -runs=3000 >summary ||
 	    fail "$(cat summary)"
-	equal "$(grep -c ': Done 3000 runs' summary)" 6 "fuzzers that finished"
+	equal "$(grep -c ': Done 3000 runs' summary)" 7 "fuzzers that finished"
 }

@@ -33,6 +33,17 @@ copy_of(const uint8_t *data, size_t size)
 	    memcpy(allocate(size + 1, 1), data, size), size};
 }
 
+static bool
+is_small(const struct report *report)
+{
+	const struct mon_profile *mon = &report->profile.mon;
+
+	for (size_t i = 0; i < mon->context_count; i++)
+		if (mon->contexts[i].place.address > LARGEST_TO_ENCODE)
+			return false;
+	return true;
+}
+
 static void
 write_every_way(const struct report *report, struct options *options)
 {
@@ -41,7 +52,14 @@ write_every_way(const struct report *report, struct options *options)
 
 	if (nowhere == NULL)
 		nowhere = fopen("/dev/null", "w");
-	require(nowhere != NULL && write_json(report, options, nowhere));
+	require(nowhere != NULL);
+	/* A histogram for gprof may be as large as the code. */
+	for (const struct format *format = formats; format->name != NULL;
+	     format++)
+		if (format->write != write_gmon || is_small(report))
+			format->write(report, options, nowhere);
+	options->graph = false;
+	options->diff = NULL;
 	for (size_t i = 0; i < COUNT_OF(dialects); i++) {
 		options->dialect = find_dialect(dialects[i]);
 		write_text(report, options, nowhere);
@@ -67,6 +85,29 @@ check_rows(const struct report *report)
 	}
 }
 
+/* Each function's callers account for its calls, and for no more than its time.
+ */
+static void
+check_graph(const struct report *report)
+{
+	const struct graph *graph = &report->graph;
+
+	for (size_t f = 0; f < report->function_count; f++) {
+		uint64_t calls = 0, ns = 0;
+
+		for (size_t i = graph->callers.first[f];
+		     i < graph->callers.first[f + 1]; i++) {
+			increase(&calls,
+			    graph->arcs[graph->callers.indexes[i]].calls);
+			increase(&ns,
+			    graph->arcs[graph->callers.indexes[i]].first_ns);
+		}
+		require(calls == report->functions[f].calls);
+		require(graph->nodes[f].cycle != 0 ||
+		    ns <= graph->nodes[f].total_ns);
+	}
+}
+
 static void
 report_on(const struct profile *profile, struct object *object)
 {
@@ -76,6 +117,10 @@ report_on(const struct profile *profile, struct object *object)
 	    .fold_statics = choice % 3 == 0,
 	    .show_unused = true,
 	    .address_base = 8,
+	    .format = find_format("pprof"),
+	    .symbols = "listing", /* so that addr2line is not run */
+	    .graph = true,
+	    .diff = choice % 7 == 0 ? "base" : NULL,
 	    .threads = choice % 5 < 2};
 	struct report report = {.program = "program"};
 	struct sum sum = {0};
@@ -91,9 +136,11 @@ report_on(const struct profile *profile, struct object *object)
 	list_functions(&report, object, &options);
 	spread_histograms(&report);
 	attribute_costs(&report);
-	list_rows(&report, &options);
+	analyse_report(&report, &options);
+	compare_reports(&report, &report, &options);
 	explain_report(&report, &options);
 	check_rows(&report);
+	check_graph(&report);
 	write_every_way(&report, &options);
 	free_report(&report);
 }

@@ -111,6 +111,35 @@ rows() {
 	    out | sed 's/0*$//; s/\.$//' | sort
 }
 
+# table ARRAY FIELD ...: those fields of each object in an array of the JSON
+# report in the file out, sorted.  "-" stands for one that is absent or empty.
+table() {
+	table_array=$1
+	shift
+	awk -v array="  \"$table_array\": [" -v fields="$*" '
+	    BEGIN { count = split(fields, field) }
+	    $0 == array { inside = 1; next }
+	    /^  \]/ { inside = 0 }
+	    inside {
+		for (i = 1; i <= count; i++) {
+			at = index($0, "\"" field[i] "\": ")
+			value = at ? substr($0, at + length(field[i]) + 4) : ""
+			if (sub(/^"/, "", value))
+				sub(/"[,}].*/, "", value)
+			else if (sub(/[,}].*/, "", value) && value ~ /\./)
+				sub(/\.?0*$/, "", value)
+			printf "%s%s", value == "" ? "-" : value,
+			    i < count ? " " : "\n"
+		}
+	    }' out | sort
+}
+
+# has_table ARRAY FIELD ...: table() gives what is on standard input.
+has_table() {
+	table "$@" >got
+	same got
+}
+
 # total FIELD: of the JSON report in the file out.
 total() {
 	sed -n "s/^  \"$1\": \\([^,]*\\),\$/\\1/p" out |

@@ -8,6 +8,8 @@
  *	fact NAME VALUE
  *	arc THREAD SITE-IMAGE SITE IMAGE CALLEE CALLS
  *	pc|return|hook|gap|entry PARENT THREAD IMAGE ADDRESS COUNT MICROSECONDS
+ *	elided				of the last context
+ *	site IMAGE ADDRESS		likewise
  *
  * Images and contexts are numbered from 1, and threads from 0.
  */
@@ -169,6 +171,14 @@ read_context(struct mon_context *context, const char *kind)
 	context->self_ns = number() * 1000;
 }
 
+static struct mon_context *
+last_context(const struct mon_profile *profile)
+{
+	if (profile->context_count == 0)
+		die("no context");
+	return &contexts[profile->context_count - 1];
+}
+
 static void
 read_line(struct mon_profile *profile, const char *kind)
 {
@@ -187,6 +197,10 @@ read_line(struct mon_profile *profile, const char *kind)
 		*fact = number();
 	} else if (strcmp(kind, "arc") == 0) {
 		read_arc(&arcs[next(&profile->arc_count)]);
+	} else if (strcmp(kind, "elided") == 0) {
+		last_context(profile)->elided = true;
+	} else if (strcmp(kind, "site") == 0) {
+		read_place(&last_context(profile)->site);
 	} else {
 		read_context(&contexts[next(&profile->context_count)], kind);
 	}

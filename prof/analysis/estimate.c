@@ -1,0 +1,163 @@
+/*
+ * Inclusive times without stacks, by gprof's assumption that all calls of a
+ * function cost the same.  Functions that call each other count as one.
+ */
+#include <stdlib.h>
+
+#include "report.h"
+
+#define FINISHED UINT32_MAX
+
+/* Tarjan's search, which finishes a function's callees before the function. */
+struct search {
+	struct report *report;
+	struct place {
+		uint32_t number, lowest; /* 0 until it is reached */
+		uint32_t next_arc, caller;
+	} * places;
+	uint32_t *pending;
+	uint32_t pending_count, reached, unfinished;
+};
+
+static void
+make_cycle(struct report *report, const uint32_t *members, size_t count)
+{
+	struct graph *graph = &report->graph;
+	struct mon_pair *order = allocate(count, 2 * sizeof(*order));
+	const struct cycle cycle = {.member_count = count,
+	    .members =
+		arena_allocate(&report->memory, count, sizeof(*members))};
+
+	for (size_t i = 0; i < count; i++) {
+		struct node *node = &graph->nodes[members[i]];
+
+		node->cycle = (uint32_t)graph->cycle_count + 1;
+		order[i] = (struct mon_pair){~node->total_ns, members[i]};
+	}
+	mon_sort(order, order + count, count);
+	for (size_t i = 0; i < count; i++)
+		cycle.members[i] = (uint32_t)order[i].value;
+	free(order);
+	graph->cycles =
+	    make_room(graph->cycles, graph->cycle_count, sizeof(cycle));
+	graph->cycles[graph->cycle_count++] = cycle;
+}
+
+/* Shares out the time of a function or cycle whose callees are all done. */
+static void
+charge_callers(struct graph *graph, const uint32_t *members, size_t count)
+{
+	const struct arc_lists *callers = &graph->callers;
+	const uint32_t number = graph->nodes[members[0]].cycle;
+	struct cycle single = {0};
+	struct cycle *whole =
+	    number == 0 ? &single : &graph->cycles[number - 1];
+
+	for (const uint32_t *f = members; f < members + count; f++) {
+		increase(&whole->self_ns, graph->nodes[*f].self_ns);
+		increase(&whole->total_ns, graph->nodes[*f].total_ns);
+		for (size_t i = callers->first[*f]; i < callers->first[*f + 1];
+		     i++) {
+			const struct arc *arc =
+			    &graph->arcs[callers->indexes[i]];
+
+			increase(is_recursive(graph, arc) ?
+				&whole->inner_calls :
+				&whole->calls,
+			    arc->calls);
+		}
+	}
+	for (const uint32_t *f = members; f < members + count; f++)
+		for (size_t i = callers->first[*f]; i < callers->first[*f + 1];
+		     i++) {
+			struct arc *arc = &graph->arcs[callers->indexes[i]];
+
+			if (is_recursive(graph, arc))
+				continue;
+			arc->self_ns =
+			    mon_scale(whole->self_ns, arc->calls, whole->calls);
+			arc->first_ns = arc->total_ns = mon_scale(
+			    whole->total_ns, arc->calls, whole->calls);
+			increase(
+			    &graph->nodes[arc->caller].total_ns, arc->total_ns);
+		}
+}
+
+static void
+finish_component(struct search *search, uint32_t head)
+{
+	const uint32_t *members;
+	size_t count = 0;
+
+	do {
+		members = &search->pending[--search->pending_count];
+		search->places[*members].number = FINISHED;
+		search->report->graph.nodes[*members].first_seen =
+		    --search->unfinished;
+		count++;
+	} while (*members != head);
+	if (count > 1)
+		make_cycle(search->report, members, count);
+	charge_callers(&search->report->graph, members, count);
+}
+
+static void
+reach(struct search *search, uint32_t function, uint32_t caller)
+{
+	search->reached++;
+	search->places[function] =
+	    (struct place){search->reached, search->reached,
+		search->report->graph.callees.first[function], caller};
+	search->pending[search->pending_count++] = function;
+}
+
+static void
+search_from(struct search *search, uint32_t at)
+{
+	const struct graph *graph = &search->report->graph;
+
+	reach(search, at, NO_FUNCTION);
+	while (at != NO_FUNCTION) {
+		struct place *place = &search->places[at];
+		uint32_t callee;
+
+		if (place->next_arc == graph->callees.first[at + 1]) {
+			if (place->lowest == place->number)
+				finish_component(search, at);
+			else if (place->lowest <
+			    search->places[place->caller].lowest)
+				search->places[place->caller].lowest =
+				    place->lowest;
+			at = place->caller;
+			continue;
+		}
+		callee = graph->arcs[graph->callees.indexes[place->next_arc++]]
+			     .callee;
+		if (search->places[callee].number == 0) {
+			reach(search, callee, at);
+			at = callee;
+		} else if (search->places[callee].number < place->lowest) {
+			place->lowest = search->places[callee].number;
+		}
+	}
+}
+
+void
+estimate_times(struct report *report)
+{
+	const size_t count = report->function_count;
+	struct node *nodes = report->graph.nodes;
+	struct search search = {.report = report,
+	    .unfinished = (uint32_t)count,
+	    .places = allocate(count, sizeof(*search.places)),
+	    .pending = allocate(count, sizeof(*search.pending))};
+
+	for (size_t i = 0; i < count; i++)
+		nodes[i].total_ns = nodes[i].self_ns =
+		    report->functions[i].self_ns;
+	for (uint32_t i = 0; i < count; i++)
+		if (search.places[i].number == 0)
+			search_from(&search, i);
+	free(search.places);
+	free(search.pending);
+}

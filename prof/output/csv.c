@@ -1,0 +1,121 @@
+/* One table, with RFC 4180's quotes.  Its columns are released for ever. */
+#include <inttypes.h>
+
+#include "output/escape.h"
+#include "output/output.h"
+
+/* These write a field that is not its row's first. */
+static void
+put_text_field(const char *text, FILE *to)
+{
+	putc(',', to);
+	put_csv_string(text, to);
+}
+
+static void
+put_seconds_field(uint64_t ns, FILE *to)
+{
+	putc(',', to);
+	put_seconds(ns, to);
+}
+
+static void
+put_sheet(const struct report *report, const struct sheet *sheet,
+    bool has_totals, FILE *to)
+{
+	for (size_t i = 0; i < sheet->count; i++) {
+		const struct row *row = &sheet->rows[i];
+		const struct function *function =
+		    &report->functions[row->function];
+
+		put_csv_string(function->name, to);
+		put_text_field(image_name(report, row->function), to);
+		fprintf(to, ",%" PRIu64, row->calls);
+		put_seconds_field(row->self_ns, to);
+		fprintf(to, ",%" PRIu64, row->samples);
+		put_text_field(
+		    function->file == NULL ? "" : function->file, to);
+		if (has_totals)
+			put_seconds_field(
+			    report->graph.nodes[row->function].total_ns, to);
+		if (sheet->thread != NULL) {
+			fprintf(to, ",%" PRIu64, sheet->thread->id);
+			put_text_field(sheet->thread->name, to);
+		}
+		putc('\n', to);
+	}
+}
+
+static void
+put_functions(
+    const struct report *report, const struct options *options, FILE *to)
+{
+	const bool has_totals = options->graph && !options->threads;
+
+	if (!options->no_heading)
+		fprintf(to, "name,image,calls,self_seconds,samples,file%s%s\n",
+		    has_totals ? ",total_seconds" : "",
+		    options->threads ? ",thread,thread_name" : "");
+	if (!options->threads)
+		put_sheet(report, &report->whole, has_totals, to);
+	for (size_t i = 0; i < report->thread_count; i++)
+		put_sheet(report, &report->threads[i], false, to);
+}
+
+static void
+put_lines(const struct report *report, const struct options *options, FILE *to)
+{
+	const struct lines *lines = &report->lines;
+
+	if (!options->no_heading)
+		fputs("file,line,function,self_seconds,samples,image\n", to);
+	for (size_t i = 0; i < lines->row_count && lines->rows[i].self_ns > 0;
+	     i++) {
+		const struct line_row *row = &lines->rows[i];
+
+		put_csv_string(file_at(lines, row->position), to);
+		fprintf(to, ",%" PRIu32, line_at(lines, row->position));
+		put_text_field(report->functions[row->function].name, to);
+		put_seconds_field(row->self_ns, to);
+		fprintf(to, ",%" PRIu64, row->samples);
+		put_text_field(image_name(report, row->function), to);
+		putc('\n', to);
+	}
+}
+
+static void
+put_change(const struct change *change, FILE *to)
+{
+	put_csv_string(change->name, to);
+	put_text_field(change->image, to);
+	put_text_field(change->label, to);
+	fprintf(to, ",%" PRIu64 ",%" PRIu64, change->base_calls, change->calls);
+	put_seconds_field(change->base_ns, to);
+	put_seconds_field(change->ns, to);
+	fprintf(to, ",%.9f,%s\n", change->error_ns / NS_PER_SECOND,
+	    is_significant(change) ? "true" : "false");
+}
+
+static void
+put_diff(const struct diff *diff, const struct options *options, FILE *to)
+{
+	if (!options->no_heading)
+		fputs("name,image,label,base_calls,calls,base_seconds,seconds,"
+		      "error_seconds,significant\n",
+		    to);
+	put_change(&diff->total, to);
+	for (size_t i = 0; i < diff->count; i++)
+		put_change(&diff->changes[i], to);
+}
+
+bool
+write_csv(const struct report *report, const struct options *options, FILE *to)
+{
+	if (options->diff != NULL)
+		put_diff(&report->diff, options, to);
+	else if (options->lines)
+		put_lines(report, options, to);
+	else
+		put_functions(report, options, to);
+	return true;
+}

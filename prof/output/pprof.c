@@ -1,0 +1,257 @@
+/* pprof's profile.proto, in a gzip file as its readers expect. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "output/draft.h"
+#include "output/output.h"
+
+/* The numbers of the fields, by message. */
+enum {
+	PROFILE_SAMPLE_TYPE = 1,
+	PROFILE_SAMPLE = 2,
+	PROFILE_MAPPING = 3,
+	PROFILE_LOCATION = 4,
+	PROFILE_FUNCTION = 5,
+	PROFILE_STRING = 6,
+	PROFILE_STARTED_NS = 9,
+	PROFILE_DURATION_NS = 10,
+	PROFILE_DEFAULT_TYPE = 14,
+	TYPE_NAME = 1,
+	TYPE_UNIT = 2,
+	SAMPLE_LOCATION = 1,
+	SAMPLE_VALUE = 2,
+	ANY_ID = 1,
+	MAPPING_PATH = 5,
+	MAPPING_HAS_FUNCTIONS = 7,
+	LOCATION_MAPPING = 2,
+	LOCATION_LINE = 4,
+	LINE_FUNCTION = 1,
+	LINE_NUMBER = 2,
+	FUNCTION_NAME = 2,
+	FUNCTION_FILE = 4
+};
+
+enum {
+	WIRE_NUMBER = 0,
+	WIRE_BYTES = 2,
+	LARGEST_STORED_BLOCK = 65535
+};
+
+struct encoder {
+	const struct report *report;
+	struct draft profile;
+	struct table locations, functions;
+	uint64_t string_count;
+	struct arena labels;
+};
+
+static void
+put_varint(struct draft *to, uint64_t value)
+{
+	for (; value >= 0x80; value >>= 7)
+		*extend(to, 1) = (uint8_t)(value | 0x80);
+	*extend(to, 1) = (uint8_t)value;
+}
+
+/* Every number that is written is a signed one, or small. */
+static void
+put_number(struct draft *to, uint64_t field, uint64_t value)
+{
+	put_varint(to, field << 3 | WIRE_NUMBER);
+	put_varint(to, value < INT64_MAX ? value : INT64_MAX);
+}
+
+static void
+put_bytes(struct draft *to, uint64_t field, const void *bytes, size_t size)
+{
+	put_varint(to, field << 3 | WIRE_BYTES);
+	put_varint(to, size);
+	memcpy(extend(to, size), bytes, size);
+}
+
+/* This frees the message. */
+static void
+put_message(struct draft *to, uint64_t field, struct draft *message)
+{
+	put_bytes(to, field, message->bytes.data, message->bytes.size);
+	free(message->bytes.data);
+}
+
+/* Returns its index. */
+static uint64_t
+add_string(struct encoder *encoder, const char *text)
+{
+	put_bytes(&encoder->profile, PROFILE_STRING, text, strlen(text));
+	return encoder->string_count++;
+}
+
+/* Returns the index of its name. */
+static uint64_t
+add_type(struct encoder *encoder, const char *name, const char *unit)
+{
+	const uint64_t index = add_string(encoder, name);
+	struct draft type = {0};
+
+	put_number(&type, TYPE_NAME, index);
+	put_number(&type, TYPE_UNIT, add_string(encoder, unit));
+	put_message(&encoder->profile, PROFILE_SAMPLE_TYPE, &type);
+	return index;
+}
+
+/* The program's is first.  Each says that pprof need look up no names. */
+static void
+add_mappings(struct encoder *encoder)
+{
+	const struct report *report = encoder->report;
+
+	for (size_t i = 1; i <= report->profile.mon.image_count; i++) {
+		struct draft mapping = {0};
+
+		put_number(&mapping, ANY_ID, i);
+		put_number(&mapping, MAPPING_PATH,
+		    add_string(encoder, report->images[i].name));
+		put_number(&mapping, MAPPING_HAS_FUNCTIONS, true);
+		put_message(&encoder->profile, PROFILE_MAPPING, &mapping);
+	}
+}
+
+/* Without a system name, pprof leaves the name as it is. */
+static uint64_t
+function_id(struct encoder *encoder, uint32_t index, uint32_t position)
+{
+	const struct report *report = encoder->report;
+	const uint64_t key =
+	    (uint64_t)index << 32 | report->lines.positions[position].file;
+	struct draft function = {0};
+	uint32_t number;
+
+	if (!table_add(&encoder->functions, &key, &number))
+		return number + 1;
+	put_number(&function, ANY_ID, number + 1);
+	put_number(&function, FUNCTION_NAME,
+	    add_string(encoder, label_of(report, index, &encoder->labels)));
+	put_number(&function, FUNCTION_FILE,
+	    add_string(encoder, file_at(&report->lines, position)));
+	put_message(&encoder->profile, PROFILE_FUNCTION, &function);
+	return number + 1;
+}
+
+static uint64_t
+location_id(struct encoder *encoder, uint32_t function, uint32_t position)
+{
+	const struct report *report = encoder->report;
+	const uint64_t key = (uint64_t)function << 32 | position;
+	struct draft location = {0}, line = {0};
+	uint32_t number;
+
+	if (!table_add(&encoder->locations, &key, &number))
+		return number + 1;
+	put_number(
+	    &line, LINE_FUNCTION, function_id(encoder, function, position));
+	put_number(&line, LINE_NUMBER, line_at(&report->lines, position));
+	put_number(&location, ANY_ID, number + 1);
+	put_number(
+	    &location, LOCATION_MAPPING, report->functions[function].image);
+	put_message(&location, LOCATION_LINE, &line);
+	put_message(&encoder->profile, PROFILE_LOCATION, &location);
+	return number + 1;
+}
+
+static void
+end_sample(struct encoder *encoder, struct draft *sample, uint64_t samples,
+    uint64_t calls, uint64_t ns)
+{
+	put_number(sample, SAMPLE_VALUE, samples);
+	put_number(sample, SAMPLE_VALUE, calls);
+	put_number(sample, SAMPLE_VALUE, ns);
+	put_message(&encoder->profile, PROFILE_SAMPLE, sample);
+}
+
+/* Calls are known by function, not by stack, so theirs have one frame. */
+static void
+add_samples(struct encoder *encoder)
+{
+	const struct report *report = encoder->report;
+	const struct frame *frames = report->stacks.frames;
+
+	for (uint32_t leaf = 1; leaf < report->stacks.count; leaf++) {
+		struct draft sample = {0};
+
+		if (frames[leaf].self_ns == 0)
+			continue;
+		for (uint32_t at = leaf; at != ROOT_FRAME;
+		     at = frames[at].parent)
+			put_number(&sample, SAMPLE_LOCATION,
+			    location_id(encoder, frames[at].function,
+				frames[at].position));
+		end_sample(encoder, &sample, frames[leaf].samples, 0,
+		    frames[leaf].self_ns);
+	}
+	for (size_t i = 0; i < report->lines.row_count; i++) {
+		const struct line_row *row = &report->lines.rows[i];
+		struct draft sample = {0};
+
+		if (row->calls == 0)
+			continue;
+		put_number(&sample, SAMPLE_LOCATION,
+		    location_id(encoder, row->function, row->position));
+		end_sample(encoder, &sample, 0, row->calls, 0);
+	}
+}
+
+static void
+put_little_endian(uint64_t value, size_t size, FILE *to)
+{
+	uint8_t bytes[sizeof(value)];
+
+	mon_store(bytes, size, false, value);
+	fwrite(bytes, 1, size, to);
+}
+
+/* RFC 1952, around RFC 1951's blocks that are stored without compression. */
+static void
+put_gzip(struct mon_bytes contents, FILE *to)
+{
+	static const uint8_t header[] = {0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0xff};
+
+	fwrite(header, 1, sizeof(header), to);
+	for (size_t done = 0, size; done < contents.size; done += size) {
+		size = contents.size - done;
+		if (size > LARGEST_STORED_BLOCK)
+			size = LARGEST_STORED_BLOCK;
+		putc(done + size == contents.size, to);
+		put_little_endian(size, 2, to);
+		put_little_endian(~size, 2, to);
+		fwrite(contents.data + done, 1, size, to);
+	}
+	put_little_endian(mon_crc32(0, contents.data, contents.size), 4, to);
+	put_little_endian(contents.size, 4, to);
+}
+
+bool
+write_pprof(
+    const struct report *report, const struct options *options, FILE *to)
+{
+	const uint64_t *run = report->profile.mon.run;
+	struct encoder encoder = {
+	    report, .locations.width = 1, .functions.width = 1};
+	uint64_t time_type;
+
+	(void)options;
+	add_string(&encoder, "");
+	add_type(&encoder, "samples", "count");
+	add_type(&encoder, "calls", "count");
+	time_type = add_type(&encoder,
+	    has_flag(report, MON_TIMED) ? "wall" : "cpu", "nanoseconds");
+	put_number(&encoder.profile, PROFILE_DEFAULT_TYPE, time_type);
+	put_number(&encoder.profile, PROFILE_STARTED_NS, run[MON_STARTED]);
+	put_number(&encoder.profile, PROFILE_DURATION_NS, run[MON_WALL_NS]);
+	add_mappings(&encoder);
+	add_samples(&encoder);
+	put_gzip(encoder.profile.bytes, to);
+	free(encoder.profile.bytes.data);
+	table_free(&encoder.locations);
+	table_free(&encoder.functions);
+	arena_free(&encoder.labels);
+	return true;
+}
