@@ -24,9 +24,9 @@ EXE = $(if $(filter windows,$(SYSTEM)),.exe)
 all:
 
 include libmon/rules.mk
--include prof/rules.mk
--include compat/rules.mk
--include compat/install.mk
+include prof/rules.mk
+include compat/rules.mk
+include compat/install.mk
 include regress/rules.mk
 
 clean:

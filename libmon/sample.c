@@ -15,8 +15,7 @@ is_runtime(const struct mon_stack_frame *frame)
 	    frame->address < (uintptr_t)mon_code_ends;
 }
 
-/* The runtime's frames, and what they called, become one.  Returns its index.
- */
+/* Merges the runtime's frames and their callees, and returns the index. */
 static size_t
 hide_runtime(struct mon_stack *stack)
 {

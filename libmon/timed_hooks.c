@@ -35,17 +35,10 @@ find_callee(const struct mon_timing *timing, const struct mon_frame *caller,
 	return node;
 }
 
-static inline void
-fill(struct mon_frame *frame, const struct mon_entry *entry,
-    struct mon_live_node *node, uint64_t child_links, bool on_signal_stack)
-{
-	frame->entry = *entry;
-	frame->node = node;
-	frame->child_links = child_links;
-	frame->on_signal_stack = on_signal_stack;
-}
-
-/* A handler that runs before the frame is on top uses it too: fill it again. */
+/*
+ * A handler that runs before the frame is on top fills it too, with a lower
+ * stack pointer.  So that is stored first and checked last.
+ */
 static inline void
 push(struct mon_timing *timing, struct mon_frame *caller,
     const struct mon_entry *entry, struct mon_live_node *counter,
@@ -60,12 +53,19 @@ push(struct mon_timing *timing, struct mon_frame *caller,
 	child_links = mon_child_links(timing->track, node);
 	if (mon_timed.mode == MON_TIMED_COUNTING)
 		mon_arch_add(&counter->count, 1);
-	fill(frame, entry, node, child_links, on_signal_stack);
-	atomic_signal_fence(memory_order_seq_cst);
-	timing->top = frame;
-	atomic_signal_fence(memory_order_seq_cst);
-	if (!LIKELY(frame->entry.stack == entry->stack))
-		fill(frame, entry, node, child_links, on_signal_stack);
+	do {
+		frame->entry.stack = entry->stack;
+		atomic_signal_fence(memory_order_seq_cst);
+		frame->entry.function = entry->function;
+		frame->entry.site = entry->site;
+		frame->entry.hook = entry->hook;
+		frame->node = node;
+		frame->child_links = child_links;
+		frame->on_signal_stack = on_signal_stack;
+		atomic_signal_fence(memory_order_seq_cst);
+		timing->top = frame;
+		atomic_signal_fence(memory_order_seq_cst);
+	} while (!LIKELY(frame->entry.stack == entry->stack));
 }
 
 /*

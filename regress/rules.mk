@@ -10,6 +10,6 @@ test-ports: all
 test-as-reader: all
 	@BUILD='$(HOST_BUILD)' CC=cc sh regress/run prof
 
--include regress/bench/rules.mk
+include regress/bench/rules.mk
 
 .PHONY: test test-ports test-as-reader

@@ -1,5 +1,4 @@
-/* What it takes for a compiler to emit hooks, and leave functions as written.
- */
+/* Has a compiler emit hooks, and leave functions as they were written. */
 #include "flags.h"
 
 enum {

@@ -175,8 +175,7 @@ find_frame_arcs(struct walk *walk)
 	}
 }
 
-/* An arc's self time is what its callee's gains between here and the leaving.
- */
+/* An arc's self time is what its callee's gains until the frame is left. */
 static void
 enter_frame(struct walk *walk, uint32_t index)
 {

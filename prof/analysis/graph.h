@@ -57,8 +57,7 @@ struct cycle {
 	size_t member_count;
 };
 
-/* The arcs of function f are arcs[indexes[i]] for first[f] <= i < first[f+1].
- */
+/* Function f has arcs[indexes[i]] for first[f] <= i < first[f + 1]. */
 struct arc_lists {
 	uint32_t *first, *indexes;
 };

@@ -121,8 +121,7 @@ callee_of(struct builder *builder, uint32_t outer, uint32_t following)
 	    NO_FUNCTION;
 }
 
-/* Following a frame pointer skips the caller of a function that has no frame.
- */
+/* A frame pointer skips the caller of a function that has no frame. */
 static uint32_t
 bridge_gap(struct builder *builder, const struct mon_context *gap,
     uint32_t parent, uint32_t function)

@@ -1,5 +1,4 @@
-/* The numbers of GNU's gmon.out, whose fields are in the target's byte order.
- */
+/* The numbers of GNU's gmon.out.  It is in the target's byte order. */
 #ifndef PROF_INPUT_GMON_H
 #define PROF_INPUT_GMON_H
 

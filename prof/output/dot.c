@@ -100,13 +100,14 @@ write_dot(const struct report *report, const struct options *options, FILE *to)
 	for (uint32_t i = 0; i < report->function_count; i++)
 		if (is_shown[i])
 			put_node(report, i, to);
-	/* Nearly everything calls the hook, and those edges would hide the
-	 * rest. */
-	for (const struct arc *arc = graph->arcs;
-	     arc < graph->arcs + graph->arc_count; arc++)
+	/* The hook has so many callers that its edges would hide the rest. */
+	for (size_t i = 0; i < graph->arc_count; i++) {
+		const struct arc *arc = &graph->arcs[i];
+
 		if (is_shown[arc->caller] && is_shown[arc->callee] &&
 		    arc->callee != report->hook && is_reported_arc(graph, arc))
 			put_edge(report, arc, to);
+	}
 	fputs("}\n", to);
 	free(is_shown);
 	return true;

@@ -47,8 +47,7 @@ put_json_string(const char *string, FILE *to)
 	putc('"', to);
 }
 
-/* Quotes do not stop a spreadsheet from running a formula; an apostrophe does.
- */
+/* Quotes do not stop a spreadsheet's formula; an apostrophe does. */
 void
 put_csv_string(const char *text, FILE *to)
 {

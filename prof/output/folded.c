@@ -1,5 +1,4 @@
-/* A line for each stack, with its microseconds: "main;parse;next_token 4000".
- */
+/* A line for each stack, with its microseconds: "main;parse;scan 4000". */
 #include <inttypes.h>
 #include <stdlib.h>
 

@@ -14,8 +14,7 @@ FILE *open_filter(const char *program);
 bool run_filter(
     const char *const *arguments, FILE *input, struct mon_bytes *output);
 
-/* Ends the first line of *text with a NUL and steps past it; NULL at the end.
- */
+/* Cuts off the first line of *text and steps past it; NULL at the end. */
 char *take_line(char **text);
 
 #endif

@@ -85,8 +85,7 @@ check_rows(const struct report *report)
 	}
 }
 
-/* Each function's callers account for its calls, and for no more than its time.
- */
+/* A function's callers account for its calls, and at most for its time. */
 static void
 check_graph(const struct report *report)
 {

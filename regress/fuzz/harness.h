@@ -1,5 +1,4 @@
-/* What the libFuzzer harnesses share.  regress/fuzz/run builds and runs them.
- */
+/* What the libFuzzer harnesses share; regress/fuzz/run runs them. */
 #ifndef REGRESS_FUZZ_HARNESS_H
 #define REGRESS_FUZZ_HARNESS_H
 

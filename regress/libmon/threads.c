@@ -196,12 +196,22 @@ cancellation(void)
 	}
 }
 
+/* A periodic timer would starve the thread wherever the handler is slow. */
+static void
+set_alarm(void)
+{
+	const struct itimerval soon = {.it_value = {0, 500}};
+
+	CHECK(setitimer(ITIMER_REAL, &soon, NULL) == 0);
+}
+
 static void
 handler(int which)
 {
 	(void)which;
 	TIMES_256(leaf();)
 	handled++;
+	set_alarm();
 }
 
 /* Its tables are new, so handlers make them grow under the hook's feet. */
@@ -223,7 +233,6 @@ interrupted(void *unused)
 static void
 handlers(void)
 {
-	const struct itimerval often = {{0, 500}, {0, 500}};
 	const struct sigaction action = {.sa_handler = handler};
 	sigset_t set;
 
@@ -231,7 +240,7 @@ handlers(void)
 	sigaddset(&set, SIGALRM);
 	pthread_sigmask(SIG_BLOCK, &set, NULL);
 	CHECK(sigaction(SIGALRM, &action, NULL) == 0);
-	CHECK(setitimer(ITIMER_REAL, &often, NULL) == 0);
+	set_alarm();
 	REPEAT (100)
 		join(spawn(interrupted));
 	printf("%ld\n", 256 * (calls + handled));

@@ -95,8 +95,11 @@ ends_by_threads(void)
 	ExitThread(1);
 }
 
+static volatile bool has_begun;
+
 THREAD(forever)
 {
+	has_begun = true;
 	for (;;)
 		leaf();
 }
@@ -122,13 +125,16 @@ exits_abruptly(void)
 	ExitProcess(42);
 }
 
+/* A thread that is killed while it starts keeps the loader's lock for ever. */
 static void
 terminates_threads(void)
 {
 	REPEAT (30) {
 		HANDLE thread = start(forever);
 
-		Sleep(5);
+		while (!has_begun)
+			Sleep(1);
+		has_begun = false;
 		CHECK(TerminateThread(thread, 0));
 		join(thread);
 	}

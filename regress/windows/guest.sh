@@ -32,6 +32,15 @@ test_registers_and_errors_survive_a_first_call() {
 	done
 }
 
+# The program's own exceptions are found by a binary search of this table.
+test_unwinding_table_stays_in_order() {
+	guest -p
+	tool objdump -p prog.exe | sed -n '/^The Function Table/,/^$/p' |
+	    awk '$1 ~ /^[0-9a-f]+:$/ { print $2; print $3 }' >bounds
+	sort -c bounds
+	contains bounds "$(tool nm prog.exe | sed -n 's/ T __fentry__$//p')"
+}
+
 test_exit_counts_handlers_and_destructors() {
 	for flags in -p '-p -lmon'; do
 		guest $flags

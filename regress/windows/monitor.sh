@@ -48,7 +48,6 @@ test_clang() {
 	need clang
 	libgcc=$($CC -print-libgcc-file-name)
 	CC="clang --target=x86_64-w64-mingw32 -L${libgcc%/*}"
-	need_toolchain -o probe.exe
 	build monitor.c -p -w
 	play whole
 	timed_whole
@@ -154,8 +153,8 @@ test_profhz() {
 	run_quietly PROFHZ=1000 ./prog.exe whole
 	report prog.exe
 	timed_whole
-	between "$(field samples)" 70 2000 "samples at 1000 Hz, and $slow at 20"
-	between "$slow" 2 69 'samples at 20 Hz'
+	between "$slow" 2 40 'samples at 20 Hz'
+	between "$(field samples)" $((2 * slow)) 2000 'samples at 1000 Hz'
 }
 
 test_thirty_thousand_functions() {

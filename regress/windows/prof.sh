@@ -52,7 +52,8 @@ test_another_build_is_noticed() {
 		report prog.exe
 		contains advice 'lib\.dll: the library has changed'
 		called shown 0
-		moncc -p -O2 -o prog.exe main.c lib.dll -lmon -Wl,--build-id=$id
+		echo 'int added(void) { return 1; }' >>main.c
+		moncc -p -o prog.exe main.c lib.dll -lmon -Wl,--build-id=$id
 		refuses 'mon\.out: stale: prog\.exe was rebuilt' prof prog.exe
 	done
 }
@@ -65,7 +66,8 @@ test_names_of_32_bit_code() {
 	int plain(void) { return _under(); }
 	EOF
 	$CC -m32 -c narrow.c
-	tool ld -m i386pe -e _plain -o narrow.exe narrow.o
+	need ld
+	ld -m i386pe -e _plain -o narrow.exe narrow.o
 	tool nm narrow.exe >listing
 	contains listing ' _standard@8$'
 	contains listing ' @fast@4$'

@@ -2,6 +2,7 @@
 #include "scenario.h"
 
 #include <setjmp.h>
+#include <stdint.h>
 
 #ifdef __clang__
 #define APART static __attribute__((noinline))

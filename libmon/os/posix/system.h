@@ -1,5 +1,4 @@
-/* Any Unix with ELF and POSIX timers: illumos, Solaris, the BSDs; see os/os.h.
- */
+/* A Unix with ELF and POSIX timers (illumos, the BSDs); see os/os.h. */
 #ifndef MON_SYSTEM_H
 #define MON_SYSTEM_H
 

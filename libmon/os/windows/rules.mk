@@ -25,7 +25,11 @@ $(call name_objects,$(OWN_NAMES) _monstartup): $(O)/libmon/names/%.o: \
 	@mkdir -p $(@D)
 	$(CC) -DNAME=$* -DTARGET=$(JUMP_TARGET) -c -o $@ $<
 
-$(O)/libmon/libmon.o: $(WINDOWS_OBJECTS)
+# ld -r would sort a section named .pdata, but not its relocations.
+$(O)/libmon/%.unsorted.o: $(O)/libmon/%.o
+	$(call tool,objcopy) --rename-section '.pdata=.pdata$$mon' $< $@
+
+$(O)/libmon/libmon.o: $(WINDOWS_OBJECTS:.o=.unsorted.o)
 	$(CC) -r -nostdlib -o $@ $^
 	$(call tool,objcopy) --wildcard --localize-symbol='mon_*' \
 	    $(foreach name,$(OWN_NAMES),--redefine-sym $(name)=_libmon_$(name)) $@

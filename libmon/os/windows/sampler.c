@@ -44,6 +44,30 @@ set_alarm(uint64_t delay_ns)
 	SetWaitableTimer(alarm, &from_now, 0, NULL, NULL, FALSE);
 }
 
+static uint64_t
+end_of(HANDLE thread)
+{
+	FILETIME unused, end;
+
+	if (!mon_windows_has_ended(thread) ||
+	    !GetThreadTimes(thread, &unused, &end, &unused, &unused))
+		return UINT64_MAX;
+	return mon_windows_ns(end);
+}
+
+/* Closes the one that ends first.  A terminated thread is noticed late. */
+static HANDLE
+keep_later(HANDLE older, HANDLE newer)
+{
+	bool keeps_older;
+
+	if (older == NULL || newer == NULL)
+		return older != NULL ? older : newer;
+	keeps_older = end_of(older) > end_of(newer);
+	CloseHandle(keeps_older ? newer : older);
+	return keeps_older ? older : newer;
+}
+
 /* Tracks are never freed, so the lock can be given up between them. */
 static void
 look_at_all(void)
@@ -76,12 +100,8 @@ await_round(uint64_t spent_ns, HANDLE *last)
 	bool is_idle, goes_on;
 
 	mon_enter(&guard);
-	if (last_disarmed != NULL) {
-		if (*last != NULL)
-			CloseHandle(*last);
-		*last = last_disarmed;
-		last_disarmed = NULL;
-	}
+	*last = keep_later(*last, last_disarmed);
+	last_disarmed = NULL;
 	is_idle = armed_count == 0;
 	goes_on = is_running = !is_idle || !mon_windows_has_ended(*last);
 	if (!is_idle)
@@ -162,9 +182,7 @@ mon_os_disarm(struct mon_os_timer *timer)
 {
 	if (timer->thread == NULL)
 		return;
-	if (last_disarmed != NULL)
-		CloseHandle(last_disarmed);
-	last_disarmed = timer->thread;
+	last_disarmed = keep_later(last_disarmed, timer->thread);
 	timer->thread = NULL;
 	armed_count--;
 }
