@@ -65,6 +65,9 @@ begin_code(struct cutter *cutter, struct function function)
 
 	if (cutter->last != NULL && cutter->last->end > function.address)
 		cutter->last->end = function.address;
+	/* A mark that was moved up a byte may have no code left. */
+	if (cutter->last != NULL && cutter->last->address == function.address)
+		cutter->report->function_count--;
 	function.image = cutter->image;
 	index = add_function(cutter->report, function);
 	cutter->last = &cutter->report->functions[index];

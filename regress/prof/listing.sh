@@ -138,3 +138,11 @@ test_nm_reads_what_is_not_elf() {
 	exits 0 prof -- -prog.exe
 	same out <expected
 }
+
+test_mark_without_room_gets_no_row() {
+	pack le32 w0x100 w0x140 w0 h4 >mon.out
+	printf '%s\n' '0100 T tiny' '0100 t M.a' '0101 T next' '0140 T etext' >listing
+	exits 0 prof -z --symbols=listing
+	contains out ' next$'
+	lacks out 'M\.a'
+}
