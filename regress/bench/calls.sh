@@ -1,7 +1,8 @@
 # shellcheck shell=sh disable=SC2154 # measure sets variables
 # What a hook adds to a call, in a loop of empty functions.
 
-calls=100000000
+# A shared machine is quiet only for moments, so the runs are short and many.
+calls=20000000
 timed_calls=4000000
 
 # build NAME DRIVER FLAG ...: with the loop in the program, and in a library.
@@ -21,7 +22,7 @@ gcc -O2 -pg -c "$HERE/calls.c" "$HERE/empty.c"
 printf '.globl mcount\n.p2align 6\nmcount: ret\n' |
     gcc -pthread -z noexecstack -o bare calls.o empty.o -x assembler -
 
-measure "$ROUNDS" plain ./plain $calls -- bare ./bare $calls \
+measure $((4 * ROUNDS)) plain ./plain $calls -- bare ./bare $calls \
     -- glibc ./glibc $calls -- libmon ./libmon $calls \
     -- outside ./libmon $calls outside -- paused ./libmon $calls paused \
     -- plain_two ./plain $calls threads -- glibc_two ./glibc $calls threads \

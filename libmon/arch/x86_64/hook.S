@@ -20,16 +20,19 @@
 	public	\name
 	.cfi_startproc
 	mov	(%rsp), %r11
-	cmp	mon_gate+8(%rip), %r11
-	jae	2f
+	/* A call outside the gate takes no branch, which would be costly. */
 	cmp	mon_gate(%rip), %r11
+	cmovb	mon_gate+8(%rip), %r11
+	cmp	mon_gate+8(%rip), %r11
 	jb	2f
-	mov	%rax, -8(%rsp)
+	ret
+
+2:	mov	%rax, -8(%rsp)
 	mov	mon_local@gottpoff(%rip), %rax
 	mov	%fs:(%rax), %rax
 	count	(%rsp), \site, 3f
 	mov	-8(%rsp), %rax
-2:	ret
+	ret
 
 3:	try_next_cell
 	mov	-8(%rsp), %rax
