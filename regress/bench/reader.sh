@@ -55,8 +55,10 @@ for _ in $(seq 1000); do
 	PROFDIR=profiles ./2000
 done
 set -- profiles/*
+prof --sum=sum.mon 2000 "$@" >/dev/null 2>&1
 # shellcheck disable=SC2046 # the names have no spaces
-measure 5 all prof 2000 "$@" \
+measure 5 all prof 2000 "$@" -- sum prof 2000 sum.mon \
     -- tenth prof 2000 $(printf '%s\n' "$@" | head -n 100)
 target "time to add up 1,000 profiles / 100" "$all / $tenth" 11
-target "memory to add up 1,000 profiles / 100" "$all_kb / $tenth_kb" 1.2
+target "memory to add up 1,000 profiles / to read their sum" \
+    "$all_kb / $sum_kb" 1.2
