@@ -164,6 +164,15 @@ put_source_line(const struct page *page, uint64_t number, const char *text,
 	return remark;
 }
 
+/* To gcc and clang a carriage return on its own also ends a line. */
+static void
+end_lines_with_newlines(struct mon_bytes contents)
+{
+	for (size_t i = 0; i < contents.size; i++)
+		if (contents.data[i] == '\r' && contents.data[i + 1] != '\n')
+			contents.data[i] = '\n';
+}
+
 static uint64_t
 count_lines(const char *text, const char *end)
 {
@@ -270,6 +279,7 @@ annotate(const struct page *page, const struct source *source, bool is_first)
 			fprintf(page->to, " %%Time%*s%*s%*s\n",
 			    page->seconds_width, "Seconds", page->calls_width,
 			    "#Calls", LINE_WIDTH, "Line");
+		end_lines_with_newlines(contents);
 		text = (const char *)contents.data;
 		if (strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) ==
 		    0)

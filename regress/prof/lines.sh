@@ -112,11 +112,15 @@ test_annotate() {
 	equal "$(grep -c statement out)" 144 'lines under -z'
 }
 
-test_source_saved_on_windows() {
+test_source_with_other_line_ends() {
 	program_with_lines
 	exits 0 prof --annotate prog
 	mv out clean
 	printf '\357\273\277%s' "$(awk '{ printf "%s\r\n", $0 }' util.h)" >new
+	mv new util.h
+	exits 0 prof --annotate prog
+	same out <clean
+	tr -d '\n' <util.h >new
 	mv new util.h
 	exits 0 prof --annotate prog
 	same out <clean
