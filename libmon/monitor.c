@@ -1,6 +1,7 @@
 /*
  * The historical interface; see monitor(3).  Callers may have no prototype and
- * pass ints, so only the low 32 bits of a count or of -1 mean anything.
+ * pass ints, so only the low 32 bits of a count or of -1 mean anything.  Counts
+ * are taken as words, since some ABIs trust the high bits of an int.
  */
 #include "os/os.h"
 #include "recording.h"
@@ -21,10 +22,10 @@ MON_PUBLIC struct monglobal {
 	int prof_type;
 } _mondata = {-1};
 
-MON_PUBLIC int monitor(uintptr_t, uintptr_t, void *, int32_t, int32_t);
-MON_PUBLIC int monitor_words(uintptr_t, uintptr_t, void *, int32_t, int32_t);
+MON_PUBLIC int monitor(uintptr_t, uintptr_t, void *, intptr_t, intptr_t);
+MON_PUBLIC int monitor_words(uintptr_t, uintptr_t, void *, intptr_t, intptr_t);
 MON_PUBLIC int monstartup(uintptr_t, uintptr_t);
-MON_PUBLIC int moncontrol(int32_t);
+MON_PUBLIC int moncontrol(intptr_t);
 MON_PUBLIC void _mcleanup(void);
 MON_PUBLIC void __monstartup(uintptr_t, uintptr_t);
 
@@ -91,18 +92,18 @@ start_or_stop(struct mon_span span, void *buffer, int32_t size, int32_t slots,
 /* System V's callers give the size in words and BSD's in bytes. */
 MON_PUBLIC int
 monitor(
-    uintptr_t low, uintptr_t high, void *buffer, int32_t size, int32_t slots)
+    uintptr_t low, uintptr_t high, void *buffer, intptr_t size, intptr_t slots)
 {
-	return start_or_stop(
-	    (struct mon_span){low, high}, buffer, size, slots, 1);
+	return start_or_stop((struct mon_span){low, high}, buffer,
+	    (int32_t)size, (int32_t)slots, 1);
 }
 
 MON_PUBLIC int
 monitor_words(
-    uintptr_t low, uintptr_t high, void *buffer, int32_t size, int32_t slots)
+    uintptr_t low, uintptr_t high, void *buffer, intptr_t size, intptr_t slots)
 {
-	return start_or_stop((struct mon_span){low, high}, buffer, size, slots,
-	    sizeof(uint16_t));
+	return start_or_stop((struct mon_span){low, high}, buffer,
+	    (int32_t)size, (int32_t)slots, sizeof(uint16_t));
 }
 
 MON_PUBLIC int
@@ -120,9 +121,9 @@ monstartup(uintptr_t low, uintptr_t high)
 }
 
 MON_PUBLIC int
-moncontrol(int32_t mode)
+moncontrol(intptr_t mode)
 {
-	return mon_control(mode != 0);
+	return mon_control((int32_t)mode != 0);
 }
 
 MON_PUBLIC void

@@ -13,7 +13,8 @@
 
 enum {
 	PAGE = 4096,
-	MOST_SKIPPED = 64 /* frames searched for one whose exit this is */
+	NEARBY = 16 * 1024, /* two call sites that may be of one function */
+	MOST_SKIPPED = 64   /* frames searched for a caller, or an exit's own */
 };
 
 MON_PUBLIC void __cyg_profile_func_enter(void *function, void *site);
@@ -115,6 +116,24 @@ has_called(const struct mon_frame *frame, const struct mon_entry *entry)
 	return false;
 }
 
+/*
+ * Where return addresses are stored low in a frame, dead frames can pass that
+ * test too.  The caller is then the one whose code most closely precedes the
+ * site, if it has made another call from nearby.
+ */
+static struct mon_frame *
+nearest_caller(struct mon_frame *top, uintptr_t site)
+{
+	struct mon_frame *frame = top;
+
+	for (int i = 0; i < MOST_SKIPPED && frame->outer != NULL;
+	     i++, frame = frame->outer)
+		if (site - frame->outer->entry.hook < site - top->entry.hook &&
+		    site - frame->entry.site + NEARBY < 2 * (uintptr_t)NEARBY)
+			top = frame->outer;
+	return top;
+}
+
 static RARE void
 enter_slowly(struct mon_timing *timing, const struct mon_entry *entry)
 {
@@ -127,6 +146,8 @@ enter_slowly(struct mon_timing *timing, const struct mon_entry *entry)
 	    (top->on_signal_stack == on_signal_stack ? !has_called(top, entry) :
 						       top->on_signal_stack))
 		top = top->outer;
+	if (top != timing->top)
+		top = nearest_caller(top, entry->site);
 	timing->top = top;
 	counter = find_callee(timing, top, entry);
 	if (counter == NULL || top->inner == NULL)

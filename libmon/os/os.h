@@ -46,7 +46,7 @@ size_t mon_os_page_size(void);
 /* Whether a word can be read there without a fault.  Needs no lock. */
 bool mon_os_readable(uintptr_t address);
 
-/* Fails if the path exists. */
+/* Fails if the path exists.  Otherwise mon_os_map_file() must come next. */
 bool mon_os_create(const char *path, struct mon_os_file *file);
 /*
  * Extends the file, if the path still names it, and maps that part shared.

@@ -14,8 +14,7 @@ enum {
 /* What the counted calls say of each call site. */
 struct sites {
 	struct table places, pairs;
-	uint32_t *callees; /* for each place */
-	bool is_filled;
+	uint32_t *callees; /* for each place; NULL until they are needed */
 };
 
 struct builder {
@@ -73,7 +72,7 @@ fill_sites(const struct report *report, struct sites *sites)
 {
 	const struct mon_profile *mon = &report->profile.mon;
 
-	sites->is_filled = true;
+	sites->callees = allocate(mon->arc_count, sizeof(*sites->callees));
 	for (size_t i = 0; i < mon->arc_count; i++) {
 		const struct mon_arc *arc = &mon->arcs[i];
 		const uint32_t callee = function_before(report, arc->callee);
@@ -83,13 +82,10 @@ fill_sites(const struct report *report, struct sites *sites)
 
 		if (!table_add(&sites->pairs, key, &number))
 			continue;
-		if (table_add(&sites->places, key, &number)) {
-			sites->callees = make_room(
-			    sites->callees, number, sizeof(*sites->callees));
+		if (table_add(&sites->places, key, &number))
 			sites->callees[number] = callee;
-		} else {
+		else
 			sites->callees[number] = SEVERAL;
-		}
 	}
 }
 
@@ -109,7 +105,7 @@ callee_of(struct builder *builder, uint32_t outer, uint32_t following)
 
 	if (outer == 0 || contexts[outer - 1].kind != MON_RETURN)
 		return NO_FUNCTION;
-	if (!sites->is_filled)
+	if (sites->callees == NULL)
 		fill_sites(builder->report, sites);
 	key[0] = contexts[outer - 1].place.image;
 	key[1] = contexts[outer - 1].place.address;

@@ -9,7 +9,8 @@
 #include <stdio.h>
 
 #ifdef __MINGW_PRINTF_FORMAT
-#define PRINTF_LIKE(n) __attribute__((format(__MINGW_PRINTF_FORMAT, n, n + 1)))
+#define PRINTF_LIKE(n) \
+	__attribute__((format(__MINGW_PRINTF_FORMAT, n, (n) + 1)))
 #else
 #define PRINTF_LIKE(n) __attribute__((format(printf, n, (n) + 1)))
 #endif

@@ -77,14 +77,14 @@ test_profiled_malloc_and_early_constructor() {
 	plain_cc -fno-builtin -pthread -o plain "$HERE/allocator.c"
 	run_quietly ./plain
 	read -r early all <out
-	if ! defines __GLIBC__; then
-		# musl's pthread_atfork allocates, once.
-		early=$((early + 1)) all=$((all + 1))
-	fi
+	# musl's pthread_atfork allocates once, before the recording starts.
+	own=0
+	defines __GLIBC__ || own=1
 	for mode in -p --timed; do
 		build allocator.c $mode -fno-builtin
 		run_quietly ./prog
-		equal "$(cat out)" "$early $all" "mallocs with $mode"
+		equal "$(cat out)" "$((early + own)) $((all + own))" \
+		    "mallocs with $mode"
 		report
 		called earliest 1
 		called allocate 2

@@ -147,6 +147,14 @@ test_unwritable_directory_at_the_stop() {
 	is_whole mon.out
 }
 
+test_rivals_live_file_is_left_alone() {
+	build rival.c -p
+	run_quietly ./prog
+	equal "$(wc -c <mon.out.live | tr -d ' ')" 0 "bytes in the rival's file"
+	report prog mon.out
+	called main 1
+}
+
 test_runs_at_once_in_one_directory() {
 	build guest.c -p
 	for _ in 1 2 3 4 5 6; do

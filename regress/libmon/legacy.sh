@@ -134,6 +134,8 @@ test_bsd_calls_in_any_order() {
 }
 
 test_program_with_its_own_monitor() {
+	! defines __riscv ||
+	    need_native 'sa_mask is ignored, so profil samples our handler'
 	for flags in -O0 -p '-p -static'; do
 		# shellcheck disable=SC2086
 		old bourne.c $flags

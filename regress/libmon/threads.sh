@@ -25,6 +25,7 @@ test_64_busy_threads() {
 
 test_threads_shorter_than_a_tick_are_sampled() {
 	need_thread_timers
+	need_native 'a thread takes over a tick to start'
 	build threads.c -p
 	run_quietly ./prog crowd 500 1 1 2
 	report

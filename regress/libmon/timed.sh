@@ -6,6 +6,7 @@
 # The median of five, against the share that the program's own clock saw: 75%
 # if nothing else ran.
 test_8_ms_run() {
+	need_native 'translating the code takes much of the time'
 	build sampling.c --timed
 	for _ in 1 2 3 4 5; do
 		run_quietly ./prog split 8

@@ -89,8 +89,8 @@ test_old_build_is_where_it_ran() {
 test_bad_base() {
 	usual_run
 	refuses 'absent: no such file' prof --diff=absent prog
-	head -c 300 mon.out >cut
-	refuses '^prof: cut: ' prof --diff=cut prog
+	head -c 300 mon.out >part
+	refuses '^prof: part: ' prof --diff=part prog
 	for option in --lines --annotate --format=svg; do
 		exits 2 prof --diff=mon.out $option prog
 	done

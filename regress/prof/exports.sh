@@ -35,31 +35,31 @@ export_as() {
 	format=$1
 	shift
 	exits 0 prof --format="$format" "$@" prog
-	mv out export
+	mv out exported
 }
 
 pprof() {
-	HOME=$PWD go tool pprof "$@" export >got
+	HOME=$PWD go tool pprof "$@" exported >got
 }
 
 test_folded() {
 	chain
 	export_as folded --threads
-	same export <<-EOF
+	same exported <<-EOF
 	Thread 100 (prog);main;heavy 6000000
 	Thread 100 (prog);main;heavy;light 3000000
 	Thread 100 (prog);main;heavy;light;mcount 1000000
 	EOF
 	odd_chain
 	export_as folded
-	equal "$(head -n 1 export)" "main;$(printf %s "$ODD_NAME" | tr ';' :) 6000000"
-	equal "$(grep -c '' export)" 3 lines
+	equal "$(head -n 1 exported)" "main;$(printf %s "$ODD_NAME" | tr ';' :) 6000000"
+	equal "$(grep -c '' exported)" 3 lines
 }
 
 test_csv() {
 	chain
 	export_as csv --graph
-	same export <<-EOF
+	same exported <<-EOF
 	name,image,calls,self_seconds,samples,file,total_seconds
 	"heavy","prog",3,6.000000000,600,"",10.000000000
 	"light","prog",5000000000,3.000000000,300,"",4.000000000
@@ -67,14 +67,14 @@ test_csv() {
 	"main","prog",1,0.000000000,0,"",10.000000000
 	EOF
 	export_as csv --threads -h
-	contains export '^"heavy","prog",3,6.000000000,600,"",100,"prog"$'
+	contains exported '^"heavy","prog",3,6.000000000,600,"",100,"prog"$'
 }
 
 test_csv_in_a_database() {
 	need sqlite3
 	odd_chain
 	export_as csv
-	equal "$(sqlite3 :memory: '.import --csv export t' \
+	equal "$(sqlite3 :memory: '.import --csv exported t' \
 	    'select name from t where calls = 3' 'select count(*) from t')" \
 	    "'$ODD_NAME
 4"
@@ -84,26 +84,26 @@ test_json_in_jq() {
 	need jq
 	odd_chain
 	export_as json --graph --lines --threads
-	equal "$(jq -r '.arcs[] | select(.calls == 3) | .callee' export)" \
+	equal "$(jq -r '.arcs[] | select(.calls == 3) | .callee' exported)" \
 	    "$ODD_NAME"
-	equal "$(jq '[.lines[].self_seconds] | add' export)" 10
+	equal "$(jq '[.lines[].self_seconds] | add' exported)" 10
 }
 
 test_callgrind() {
 	need callgrind_annotate
 	chain
 	export_as callgrind
-	callgrind_annotate --auto=no --tree=caller export >got 2>err
+	callgrind_annotate --auto=no --tree=caller exported >got 2>err
 	quiet
 	contains got '^10,000,000,000 .*PROGRAM TOTALS'
 	contains got '^ *6,000,000,000 .* \* .*:heavy '
 	contains got '^ *4,000,000,000 .* < .*:heavy \(5,000,000,000x\)'
-	callgrind_annotate --auto=no --inclusive=yes export >got
+	callgrind_annotate --auto=no --inclusive=yes exported >got
 	contains got '^10,000,000,000 .*:main '
 	contains got '^ *4,000,000,000 .*:light '
 	odd_chain
 	export_as callgrind
-	callgrind_annotate --auto=no export >got 2>err
+	callgrind_annotate --auto=no exported >got 2>err
 	quiet
 	grep -F ":$ODD_NAME " got | grep -q 6,000,000,000 || fail "$(cat got)"
 }
@@ -112,7 +112,7 @@ test_pprof() {
 	need go gzip
 	chain
 	export_as pprof
-	gzip -t <export
+	gzip -t <exported
 	pprof -top
 	contains got '^ +6s +60\.00% +60\.00% +10s +100% +heavy$'
 	contains got '^ +3s +30\.00% +90\.00% +4s +40\.00% +light$'
@@ -133,8 +133,8 @@ test_pprof_of_many_blocks() {
 		printf "return %d 0 1 %d 1 1000\n", i, 65544 + i % 2 * 256 }' |
 	    profile mon.out
 	export_as pprof
-	between "$(wc -c <export)" 200000 2000000 bytes
-	gzip -t <export
+	between "$(wc -c <exported)" 200000 2000000 bytes
+	gzip -t <exported
 	pprof -top
 	contains got '^ +(500ms|0\.50s) .* heavy$'
 }
@@ -144,11 +144,11 @@ test_gmon() {
 	chain
 	export_as gmon
 	contains err 'gprof will not show the 1\.000 s'
-	gprof -b prog export >got
+	gprof -b prog exported >got
 	contains got '^ *66\.67 +6\.00 +6\.00 +3 .* heavy$'
 	contains got '^ *33\.33 +9\.00 +3\.00 +5000000000 .* light$'
 	contains got ' 3/3 +main \['
-	has_rows prog export <<-EOF
+	has_rows prog exported <<-EOF
 	heavy 3 6
 	light 5000000000 3
 	main 1 0
@@ -170,7 +170,7 @@ test_gmon_of_a_timed_run_and_odd_addresses() {
 	entry 2 0 1 0x10043 3 3000000
 	EOF
 	export_as gmon
-	gprof -b prog export >got
+	gprof -b prog exported >got
 	contains got ' 2\.00 +2 .* heavy$'
 	contains got ' 3\.00 +3 .* light$'
 	contains got ' 3/3 +heavy \['
@@ -180,7 +180,7 @@ test_dot() {
 	need dot xmllint
 	odd_chain
 	export_as dot
-	dot -Tsvg export >picture 2>err
+	dot -Tsvg exported >picture 2>err
 	quiet
 	equal "$(grep -c 'class="edge"' picture)" 3 edges
 	contains picture '> 5000000000x<'
@@ -196,14 +196,14 @@ test_dot_keeps_to_the_costliest() {
 	    profile mon.out
 	export_as dot
 	contains err 'costliest 80 of 90'
-	contains export '"f10\\n'
-	lacks export '"f9\\n'
+	contains exported '"f10\\n'
+	lacks exported '"f9\\n'
 	export_as dot -z
-	contains export '"f9\\n'
+	contains exported '"f9\\n'
 }
 
 box() {
-	xmllint --xpath "string(//*[starts-with(*[1], '$1')]/*[2]/@$2)" export
+	xmllint --xpath "string(//*[starts-with(*[1], '$1')]/*[2]/@$2)" exported
 }
 
 test_svg() {
@@ -213,10 +213,10 @@ test_svg() {
 	equal "$(box main width) $(box light width) $(box mcount width)" \
 	    '1180.00 472.00 118.00'
 	equal "$(($(box main y) - $(box light y)))" 34 'two rows'
-	lacks export 'href|<script'
+	lacks exported 'href|<script'
 	odd_chain
 	export_as svg
-	equal "$(xmllint --xpath 'string(//*[starts-with(text(), "=")])' export)" \
+	equal "$(xmllint --xpath 'string(//*[starts-with(text(), "=")])' exported)" \
 	    "$ODD_NAME
 10 s (100.0%), of which 6 s its own
 3 calls in the whole run"
@@ -226,10 +226,10 @@ test_svg_in_a_browser() {
 	need chromium
 	odd_chain
 	export_as svg
-	mv export export.svg
+	mv exported exported.svg
 	HOME=$PWD chromium --headless --no-sandbox --disable-gpu \
 	    --disable-background-networking --user-data-dir="$PWD/browser" \
-	    --dump-dom "file://$PWD/export.svg" >got 2>log
+	    --dump-dom "file://$PWD/exported.svg" >got 2>log
 	lacks got 'parsererror|<b>'
 	equal "$(grep -o '<title>' got | grep -c .)" 4 tooltips
 }
@@ -239,6 +239,6 @@ test_every_format_takes_an_empty_profile() {
 	profile mon.out </dev/null
 	for format in text json csv folded svg dot callgrind pprof gmon; do
 		export_as $format --graph --lines
-		lacks export '(nan|inf)([^a-z]|$)'
+		lacks exported '(nan|inf)([^a-z]|$)'
 	done
 }

@@ -201,11 +201,11 @@ test_listing_has_no_lines() {
 test_lines_reach_the_exports() {
 	need callgrind_annotate go
 	program_with_lines
-	prof --format=callgrind prog >export
-	callgrind_annotate --auto=yes export >got
+	prof --format=callgrind prog >exported
+	callgrind_annotate --auto=yes exported >got
 	contains got '^5,000,000,000 .*statement102;'
-	prof --format=pprof prog >export
-	HOME=$PWD go tool pprof -list=heavy export >got
+	prof --format=pprof prog >exported
+	HOME=$PWD go tool pprof -list=heavy exported >got
 	contains got ' 5s +5s +102:.statement102;'
 	contains got ' \. +5s +103:.statement103;'
 }

@@ -30,14 +30,14 @@ test_listings_as_people_save_them() {
 	    66304 'T light' 66816 'T never' 67072 'T etext' >clean
 	awk '{ printf "%s\r\n", $0 }' clean >crlf
 	tr '\n' '\r' <clean >cr
-	tr ' ' '\t' <clean >tabs
+	tr ' ' '\t' <clean >tabbed
 	awk '{ print "\n   " $0 "  " }' clean >spaced
 	{ printf '\nprog:\n' && cat clean; } >titled
 	{ echo '$ nm -n prog' && cat clean; } >prompted
 	{ printf '\357\273\277' && cat clean; } >marked
 	sed 's/^/0X/' clean >prefixed
 	printf %s "$(cat clean clean)" >twice
-	for form in clean crlf cr tabs spaced titled prompted marked prefixed \
+	for form in clean crlf cr tabbed spaced titled prompted marked prefixed \
 	    twice; do
 		gives_the_report $form
 	done

@@ -99,8 +99,9 @@ capped() {
 
 test_input_past_the_limits() {
 	usual_run
+	case $PROF in *qemu*) skip "an emulator takes much of the 500 MB" ;; esac
 	capped prof prog >/dev/null 2>&1 ||
-	    skip "an emulated or sanitized prof cannot run in 500 MB"
+	    skip "a sanitized prof cannot run in 500 MB"
 	dd if=/dev/null of=huge bs=1048576 seek=1025 2>/dev/null
 	capped refuses 'huge: larger than .* 1024 MiB' prof prog huge
 	capped refuses 'huge: larger than .* 256 MiB' prof --symbols=huge

@@ -3,8 +3,9 @@
 # as regress/ports sets it, and run under one wine prefix that stays in BUILD.
 . "$HERE/../libmon/helpers.sh"
 
-defines _WIN32 && [ -n "$HOST_BUILD" ] ||
-    skip "needs the Windows build: make test-ports PORTS=windows"
+if ! defines _WIN32 || [ -z "$HOST_BUILD" ]; then
+	skip "needs the Windows build: make test-ports PORTS=windows"
+fi
 need flock wineserver
 
 # A crash must end the program, not start a debugger.

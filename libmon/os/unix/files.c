@@ -13,6 +13,12 @@ enum {
 
 static struct mon_os_file first_stderr;
 
+/*
+ * A new file stays open until it is mapped.  Otherwise a rival could take it
+ * for a stale one, and make its own with the same name and inode number.
+ */
+static int just_created = -1;
+
 static struct mon_os_file
 identity(const struct stat *status)
 {
@@ -82,20 +88,18 @@ extend(int descriptor, uint64_t size)
 static int
 create(const char *path)
 {
-	return open(path, O_WRONLY | O_CREAT | O_EXCL | OPEN_FLAGS, 0666);
+	return open(path, O_RDWR | O_CREAT | O_EXCL | OPEN_FLAGS, 0666);
 }
 
 bool
 mon_os_create(const char *path, struct mon_os_file *file)
 {
-	int descriptor = create(path);
 	struct stat status = {0};
 
-	if (descriptor < 0)
+	if ((just_created = create(path)) < 0)
 		return false;
-	fstat(descriptor, &status);
+	fstat(just_created, &status);
 	*file = identity(&status);
-	close(descriptor);
 	return true;
 }
 
@@ -125,10 +129,12 @@ void *
 mon_os_map_file(const char *path, const struct mon_os_file *file,
     uint64_t offset, size_t size, struct mon_bytes contents)
 {
-	int descriptor = open(path, O_RDWR | OPEN_FLAGS);
+	const int descriptor =
+	    just_created >= 0 ? just_created : open(path, O_RDWR | OPEN_FLAGS);
 	struct stat status;
 	void *memory = NULL;
 
+	just_created = -1;
 	if (descriptor < 0)
 		return NULL;
 	if (fstat(descriptor, &status) == 0 && is_same(&status, file) &&
