@@ -74,8 +74,7 @@ void
 add_runtime(struct additions *additions, const struct compiler *compiler,
     const struct request *request, const char *dir)
 {
-	/* musl cannot dlopen libmon.so, so its plugins use the program's copy.
-	 */
+	/* musl cannot dlopen libmon.so, so plugins use the program's copy. */
 	bool is_musl = compiler->is_linux && !compiler->glibc_minor;
 
 	if (compiler->is_linux)

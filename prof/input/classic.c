@@ -109,8 +109,7 @@ judge_classic(struct mon_bytes file, const struct layout *layout)
 		size = histogram_size(file, layout, &header);
 	if (header.slots > header.room || size % MON_BUCKET_SIZE != 0)
 		fit.verdict = FITS_BUT_CUT;
-	/* Only notes put addresses without counts, and theirs were not found.
-	 */
+	/* Only notes put addresses without counts, and none were found. */
 	else if (census.countless >= LEAST_NOTE_SLOTS ||
 	    census.odd > census.inside + census.near)
 		fit.verdict = FITS_BUT_DAMAGED;

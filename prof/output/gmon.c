@@ -9,8 +9,7 @@
 #include "output/output.h"
 
 enum {
-	/* A count too large for its field is written in pieces, up to so many.
-	 */
+	/* A count too large for its field takes up to so many records. */
 	MOST_PIECES = 1 << 20,
 	MOST_BUCKETS = 1 << 24,
 	NARROWEST_BUCKET = 2,

@@ -181,8 +181,7 @@ parse_posix(struct span rest, struct nm_line *parsed)
 	const struct span second = take_last_word(&before);
 	struct span name = before;
 
-	/* The letter's place decides, as one hex digit may pass for a letter.
-	 */
+	/* The letter's place decides, as a hex digit may pass for one. */
 	if (parse_letter(last, parsed) && is_undefined(parsed->letter)) {
 		name = rest;
 	} else if (parse_letter(take_last_word(&name), parsed) &&

@@ -1,10 +1,11 @@
-/* A short run whose profiles seed the fuzzers.  An argument leaves it
- * unfinished. */
+/*
+ * A short run whose profiles seed the fuzzers.  An argument leaves it
+ * unfinished.  SMALL spares the fuzzer a large histogram.
+ */
 #include <time.h>
 #include <unistd.h>
 
-#ifdef SMALL /* a histogram that leaves the fuzzer little to waste its time on \
-	      */
+#ifdef SMALL
 #include <mon.h>
 #endif
 
