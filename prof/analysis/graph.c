@@ -295,7 +295,8 @@ has_stacks(const struct report *report)
 	const struct mon_profile *mon = &report->profile.mon;
 
 	for (size_t i = 0; i < mon->context_count; i++)
-		if (mon->contexts[i].kind == MON_RETURN)
+		if (mon->contexts[i].kind == MON_RETURN ||
+		    mon->contexts[i].kind == MON_ENTRY)
 			return true;
 	return report->profile.origin == FROM_NOTES &&
 	    (has_flag(report, MON_TIMED) || report->samples == 0);

@@ -230,6 +230,17 @@ test_range_includes_what_it_called_outside() {
 }
 
 # main > heavy > light > heavy > hidden, where heavy was inlined into light.
+test_timed_calls_without_the_flag_are_kept() {
+	usual_program
+	profile mon.out <<-EOF
+	entry 0 0 1 0x10100 4 1000000
+	pc 0 0 1 0x10300 1 10000
+	EOF
+	graph prog
+	table arcs caller callee calls >got
+	contains got '^<spontaneous> heavy 4$'
+}
+
 test_timed() {
 	usual_program
 	profile mon.out <<-EOF
