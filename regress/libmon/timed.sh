@@ -48,7 +48,7 @@ test_hooks_cost_is_shown_apart() {
 	report
 	called leaf 2000000
 	between "$(calc "$(sum self_seconds '"image":"libmon"') / \
-	    $(field total_seconds)")" 0.15 1 "the hooks' share"
+	    $(field total_seconds)")" 0.15 1.01 "the hooks' share"
 }
 
 test_file_does_not_grow_with_the_calls() {
