@@ -57,12 +57,22 @@ burst(long times)
 	made[LEAF] += 64 * times;
 }
 
+/* A periodic timer would starve a thread wherever the handler is slow. */
+static void
+set_alarm(void)
+{
+	const struct itimerval soon = {.it_value = {0, 700}};
+
+	CHECK(setitimer(ITIMER_REAL, &soon, NULL) == 0);
+}
+
 static void
 handler(int which)
 {
 	(void)which;
 	made[HANDLER]++;
 	burst(1);
+	set_alarm();
 }
 
 static void
@@ -202,7 +212,6 @@ main(int argc, char **argv)
 {
 	const struct sigaction action = {
 	    .sa_handler = handler, .sa_flags = SA_RESTART};
-	const struct itimerval often = {{0, 700}, {0, 700}};
 	uint64_t state = (uint64_t)number(argv[argc - 1]);
 	pthread_t noisy;
 
@@ -210,7 +219,7 @@ main(int argc, char **argv)
 	sigaddset(&alarms, SIGALRM);
 	pthread_sigmask(SIG_BLOCK, &alarms, NULL);
 	CHECK(sigaction(SIGALRM, &action, NULL) == 0);
-	CHECK(setitimer(ITIMER_REAL, &often, NULL) == 0);
+	set_alarm();
 	CHECK(pthread_create(&noisy, NULL, make_noise, NULL) == 0);
 	for (int round = 0; round < ROUNDS; round++) {
 		interlude(&state, round);
