@@ -63,9 +63,10 @@ at_least_zero(int32_t count)
 }
 
 static int
-start_or_stop(struct mon_span span, void *buffer, int32_t size, int32_t slots,
-    size_t unit)
+start_or_stop(struct mon_span span, void *buffer, intptr_t size_word,
+    intptr_t slots_word, size_t unit)
 {
+	const int32_t size = (int32_t)size_word, slots = (int32_t)slots_word;
 	struct mon_request request = {.caller = "monitor",
 	    .span = single_span,
 	    .source = &span,
@@ -94,16 +95,16 @@ MON_PUBLIC int
 monitor(
     uintptr_t low, uintptr_t high, void *buffer, intptr_t size, intptr_t slots)
 {
-	return start_or_stop((struct mon_span){low, high}, buffer,
-	    (int32_t)size, (int32_t)slots, 1);
+	return start_or_stop(
+	    (struct mon_span){low, high}, buffer, size, slots, 1);
 }
 
 MON_PUBLIC int
 monitor_words(
     uintptr_t low, uintptr_t high, void *buffer, intptr_t size, intptr_t slots)
 {
-	return start_or_stop((struct mon_span){low, high}, buffer,
-	    (int32_t)size, (int32_t)slots, sizeof(uint16_t));
+	return start_or_stop((struct mon_span){low, high}, buffer, size, slots,
+	    sizeof(uint16_t));
 }
 
 MON_PUBLIC int
