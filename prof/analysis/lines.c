@@ -188,6 +188,24 @@ compare_rows(const void *one, const void *other)
 	return (a->position > b->position) - (a->position < b->position);
 }
 
+static uint32_t
+function_of_place(const struct report *report, size_t number)
+{
+	const uint64_t *key = &report->lines.places.keys[2 * number];
+
+	return function_at(
+	    report, (struct mon_place){(uint32_t)key[0], key[1]});
+}
+
+static bool
+is_users_code(const struct report *report, const struct function *function)
+{
+	return function->kind == NAMED_CODE &&
+	    (function->calls > 0 ||
+		(report->calls == 0 && function->self_ns > 0 &&
+		    function->image == PROGRAM_IMAGE));
+}
+
 /* Only of the user's own code: nobody is asked to rebuild the C library. */
 static void
 mention_missing_lines(const struct report *report)
@@ -196,28 +214,18 @@ mention_missing_lines(const struct report *report)
 	bool *has_lines = allocate(report->function_count, sizeof(*has_lines));
 	uint32_t worst = NO_FUNCTION;
 
-	for (int pass = 0; pass < 2; pass++)
-		for (size_t i = 0; i < lines->places.count; i++) {
-			const uint32_t index = function_at(report,
-			    (struct mon_place){
-				(uint32_t)lines->places.keys[2 * i],
-				lines->places.keys[2 * i + 1]});
-			const struct function *function =
-			    &report->functions[index];
+	for (size_t i = 0; i < lines->places.count; i++)
+		if (lines->place_positions[i] != NO_POSITION)
+			has_lines[function_of_place(report, i)] = true;
+	for (size_t i = 0; i < lines->places.count; i++) {
+		const uint32_t index = function_of_place(report, i);
+		const struct function *function = &report->functions[index];
 
-			has_lines[index] |=
-			    lines->place_positions[i] != NO_POSITION;
-			if (pass == 0 || has_lines[index] ||
-			    function->kind != NAMED_CODE ||
-			    (function->calls == 0 &&
-				(report->calls > 0 || function->self_ns == 0 ||
-				    function->image != PROGRAM_IMAGE)))
-				continue;
-			if (worst == NO_FUNCTION ||
-			    function->self_ns >
-				report->functions[worst].self_ns)
-				worst = index;
-		}
+		if (!has_lines[index] && is_users_code(report, function) &&
+		    (worst == NO_FUNCTION ||
+			function->self_ns > report->functions[worst].self_ns))
+			worst = index;
+	}
 	if (worst != NO_FUNCTION)
 		advise("%s: no line information for functions such as %s; add "
 		       "-g when compiling",
