@@ -7,6 +7,7 @@
 enum {
 	C17 = 201710,
 	FIRST_GCC_THAT_FOLDS = 5,
+	FIRST_GCC_WITH_IPA_RA = 5,
 	FIRST_GCC_WITH_ALL_LINES = 12
 };
 
@@ -111,6 +112,13 @@ count_calls(struct words *flags, const struct compiler *compiler, bool at_entry)
 {
 	if (!at_entry)
 		ADD(flags, "-fno-omit-frame-pointer");
+	/*
+	 * With -fipa-ra a caller keeps values in registers that the callee's
+	 * own code leaves alone, but its pad or hook may not.  -p turns that
+	 * off only until the first #pragma GCC optimize or optimize attribute.
+	 */
+	if (compiler->gcc >= FIRST_GCC_WITH_IPA_RA)
+		ADD(flags, "-fno-ipa-ra");
 	if (!compiler->clang) {
 		/* gcc for illumos refuses -p in a link, but not for cc1 alone.
 		 */

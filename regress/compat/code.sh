@@ -94,6 +94,8 @@ test_range_under_clang() {
 check_lto() {
 	need "$1"
 	write_program
+	"$1" -O2 -flto main.c leaf.c 2>err ||
+	    skip "$1 alone cannot link with -flto: $(head -n 1 err)"
 	with "$1" -O2 -flto -p -o whole main.c leaf.c
 	with "$1" -O2 -flto -p -c main.c leaf.c
 	with "$1" -O2 -flto -p -o parts main.o leaf.o
@@ -128,4 +130,36 @@ test_timed_replaces_p() {
 	lacks symbols 'mcount|fentry'
 	moncc --timed -p main.o leaf.o
 	counts_leaf a.out
+}
+
+# mix has more live values than a call preserves.  gcc's -fipa-ra would keep the
+# others in registers that next does not use, and that its pad does.
+test_optimize_in_the_source_keeps_values() {
+	need gcc
+	cat >mix.h <<-'EOF'
+	int printf(const char *, ...);
+	typedef unsigned long word;
+	static __attribute__((MARK)) word next(word n) { return 5 * n + 3; }
+	__attribute__((MARK)) word mix(const word *in, int rounds) {
+		word a = in[0], b = in[1], c = in[2], d = in[3], e = in[4];
+		word f = in[5], g = in[6], h = in[7];
+		while (rounds-- > 0)
+			a ^= next(h), b += a, c ^= b, d += c, e ^= d, f += e, g ^= f, h += g;
+		return a ^ b ^ c ^ d ^ e ^ f ^ g ^ h;
+	}
+	word seeds[] = {2, 3, 5, 7, 11, 13, 17, 19};
+	int main(int count, char **words) { return printf("%lu\n", mix(seeds, 30 * count)) < 0; }
+	EOF
+	printf '%s\n' '#pragma GCC optimize("O3")' '#define MARK noinline' \
+	    '#include "mix.h"' >pragma.c
+	printf '%s\n' '#define MARK noinline, optimize("O3")' \
+	    '#include "mix.h"' >attribute.c
+	gcc -o plain pragma.c
+	for source in pragma.c attribute.c; do
+		for flags in -O0 -O -O2 '-O2 -fipa-ra' '-O2 -flto'; do
+			# shellcheck disable=SC2086
+			with gcc $flags -p $source
+			equal "$(./a.out)" "$(./plain)" "output of $source with $flags"
+		done
+	done
 }
