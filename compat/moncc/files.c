@@ -37,8 +37,8 @@ is_file(const char *path)
 	return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
-char *
-read_and_close(FILE *file)
+static char *
+read_bytes(FILE *file, size_t *size)
 {
 	char *text = NULL;
 	size_t used = 0, room = BUFSIZ;
@@ -53,6 +53,40 @@ read_and_close(FILE *file)
 	text[used] = '\0';
 	if (file != stdin)
 		fclose(file);
+	*size = used;
+	return text;
+}
+
+char *
+read_and_close(FILE *file)
+{
+	size_t size;
+
+	return read_bytes(file, &size);
+}
+
+char *
+read_code(FILE *file)
+{
+	static const char escape[] = "\\000";
+	const size_t escape_size = sizeof(escape) - 1;
+	size_t size = 0, end;
+	char *text = read_bytes(file, &size);
+
+	if (text == NULL)
+		return NULL;
+	end = size;
+	for (size_t i = 0; i < size; i++)
+		end += text[i] == '\0' ? escape_size - 1 : 0;
+	text = resize(text, end + 1);
+	text[end] = '\0';
+	/* From the back, so that no byte is overwritten before it has moved. */
+	while (size < end)
+		if (text[--size] == '\0')
+			memcpy(
+			    text + (end -= escape_size), escape, escape_size);
+		else
+			text[--end] = text[size];
 	return text;
 }
 

@@ -15,6 +15,12 @@ bool is_file(const char *path);
 /* Returns the text, or NULL if the file is NULL.  Leaves stdin open. */
 char *read_and_close(FILE *file);
 
+/*
+ * The same for assembly or C, which may hold NUL bytes in comments and strings.
+ * Each becomes \000, which means the same there and does not end the text.
+ */
+char *read_code(FILE *file);
+
 /* An empty file that goes when it is closed.  Failure is fatal. */
 FILE *temporary_file(void);
 /* Closes such a file; commands will read it as their standard input. */

@@ -101,7 +101,7 @@ output_of(const char *const *command)
 		become(command);
 	}
 	close(ends[1]);
-	char *text = read_and_close(fdopen(ends[0], "r"));
+	char *text = read_code(fdopen(ends[0], "r"));
 
 	if (status_of(child) == 0)
 		return text;

@@ -115,7 +115,7 @@ output_of(const char *const *command)
 	_dup2(out, 1);
 	_dup2(err, 2);
 	_close(ends[1]);
-	char *text = read_and_close(_fdopen(ends[0], "r"));
+	char *text = read_code(_fdopen(ends[0], "r"));
 
 	if (child != -1 && status_of(child) == 0)
 		return text;

@@ -86,6 +86,76 @@ test_line_numbers_only_if_asked_for_clang() {
 	check_line_numbers clang
 }
 
+# clang 16 and later give the assembler options after its input.
+check_assembler_input() {
+	need "$1"
+	write_program
+	compiler=$1
+	shift
+	echo 'not assembly' >input
+	for flags; do
+		rm -f leaf.o
+		# shellcheck disable=SC2086
+		{ with "$compiler" -O2 $flags -c leaf.c && cat >unread; } <input
+		cmp input unread
+		readelf -SW leaf.o >sections
+		case $flags in
+		*-g*) contains sections '\.debug_info' ;;
+		*) lacks sections debug ;;
+		esac
+		# shellcheck disable=SC2086
+		with "$compiler" $flags main.c leaf.o
+		counts_leaf a.out
+	done
+}
+
+test_assembler_gets_its_input() {
+	check_assembler_input gcc -p '-p -g -pipe' '-p -Wa,--defsym,unused=1'
+}
+
+test_assembler_gets_its_input_clang() {
+	check_assembler_input clang -p '-p -g' --timed '-p -fno-integrated-as' \
+	    '-p -gdwarf-4 -fno-integrated-as'
+}
+
+# With -g, clang shows each byte of a variable's known value in a comment.
+test_any_byte_in_a_comment_clang() {
+	need clang
+	awk 'BEGIN {
+		print "volatile double sink;"
+		for (byte = 0; byte < 256; byte++)
+			printf "void f%d(int n) { double sum = 0x1.00000000000%02xp0; " \
+			    "while (n--) sum += sink; sink = sum; }\n", byte, byte
+		print "int main(void) { return 0; }"
+	}' >bytes.c
+	with clang -O2 -g -p -S bytes.c
+	with clang -c -o by_hand.o bytes.s
+	with clang -O2 -g -p -c bytes.c
+	for object in by_hand.o bytes.o; do
+		readelf -SW $object >sections
+		contains sections '\.debug_info'
+		contains sections '\.note\.GNU-stack'
+	done
+	with clang -p bytes.o
+	./a.out
+	equal "$(calls main a.out)" 1 'calls of main'
+}
+
+# The first is read from the preprocessor, and the second from a pipe.
+test_nul_in_a_string() {
+	need gcc
+	printf '%b\n' 'const char text[] = "a\00001";' \
+	    'inline int sum(const char *at) { return at[0] + at[1] + at[2]; }' \
+	    'extern const char by_hand[];' \
+	    'int main(void) { return sum(text) + sum(by_hand) != 146 + 148; }' >nul.c
+	printf '%b\n' .data '.globl by_hand' 'by_hand: .ascii "b\00002"' \
+	    '.section .note.GNU-stack, "", %progbits' >hand.S
+	with gcc -w -O -p -c nul.c
+	with gcc -w -p -pipe nul.o hand.S
+	./a.out
+	equal "$(calls sum a.out)" 2 'calls of sum'
+}
+
 check_included_order() {
 	need "$1"
 	mkdir sub
@@ -211,20 +281,38 @@ check_c99_inline() {
 	echo '#include "inline.h"
 	extern int thrice(int);
 	int other(int n) { return twice(n); }' >other.c
-	for flags in '-O -p' '-O2 --timed'; do
-		# shellcheck disable=SC2086
-		with "$1" $flags main.c other.c
-		./a.out
-		equal "$(calls twice a.out) $(calls thrice a.out)" '2 1' "calls with $flags"
-	done
+	with "$@" main.c other.c
+	./a.out
+}
+
+counts_c99_inline() {
+	equal "$(calls twice a.out) $(calls thrice a.out)" '2 1' calls
+}
+
+check_c99_inline_timed() {
+	check_c99_inline "$1" -O2 --timed
+	"$1" -O2 -finstrument-functions -c main.c
+	nm main.o | grep -q thrice ||
+	    skip "this $1 gives no hooks to an inline function that the file does not define"
+	counts_c99_inline
 }
 
 test_c99_inline_functions_link() {
-	check_c99_inline gcc
+	check_c99_inline gcc -O -p
+	counts_c99_inline
 }
 
 test_c99_inline_functions_link_clang() {
-	check_c99_inline clang
+	check_c99_inline clang -O -p
+	counts_c99_inline
+}
+
+test_c99_inline_functions_are_timed() {
+	check_c99_inline_timed gcc
+}
+
+test_c99_inline_functions_are_timed_clang() {
+	check_c99_inline_timed clang
 }
 
 test_timed_string_links_under_clang() {

@@ -28,7 +28,7 @@ void
 filter_file(const char *path)
 {
 	const struct filter_plan plan = import_plan();
-	char *text = is_file(path) ? read_and_close(fopen(path, "r")) : NULL;
+	char *text = is_file(path) ? read_code(fopen(path, "r")) : NULL;
 	struct assembly assembly;
 	FILE *file;
 
@@ -48,10 +48,12 @@ gnu_assembler(const struct filter_plan *plan, const struct words *options,
 	struct words command = {0};
 
 	ADD(&command, plan->assembler.count > 0 ? plan->assembler.at[0] : "as");
-	/* This would have it number the lines of the assembly instead. */
+	/* These would have it number the lines of the assembly instead. */
 	for (size_t i = 0; i < options->count; i++)
 		if (!drops_lines ||
-		    !starts_with_any(options->at[i], LIST("--gdwarf")))
+		    (strcmp(options->at[i], "-g") != 0 &&
+			!starts_with_any(
+			    options->at[i], LIST("--gdwarf", "-gdwarf"))))
 			ADD(&command, options->at[i]);
 	return command;
 }
@@ -69,6 +71,27 @@ clang_assembler(const struct filter_plan *plan, const struct words *options)
 	return command;
 }
 
+/*
+ * Compilers name the input after the output, unless they send it down a pipe.
+ * Options may follow it.  Removes it from the options, and returns it or "-".
+ */
+static const char *
+take_input(struct words *options)
+{
+	size_t at = 0;
+	const char *input;
+
+	for (size_t i = 0; i + 2 < options->count; i++)
+		if (strcmp(options->at[i], "-o") == 0)
+			at = i + 2;
+	input = at > 0 ? options->at[at] : NULL;
+	if (input == NULL || (input[0] == '-' && input[1] != '\0'))
+		return "-";
+	memmove(&options->at[at], &options->at[at + 1],
+	    (options->count-- - at) * sizeof(*options->at));
+	return input;
+}
+
 void
 assemble(const char *const *arguments)
 {
@@ -76,20 +99,15 @@ assemble(const char *const *arguments)
 	const bool by_clang = in_list("-c", plan.assembler.at);
 	struct words options = {0}, command;
 	struct assembly assembly = {0};
-	const char *input = "-";
+	const char *input;
 
 	if (in_list(FILTER_GREETING, arguments))
 		exit(0);
-	/* The input comes last, unless the compiler sends it down a pipe. */
 	add_list(&options, arguments);
-	if (options.count > 2 &&
-	    strcmp(options.at[options.count - 2], "-o") != 0 &&
-	    (options.at[options.count - 1][0] != '-' ||
-		options.at[options.count - 1][1] == '\0'))
-		input = options.at[--options.count];
+	input = take_input(&options);
 	if (in_list("-o", arguments)) {
 		const bool piped = strcmp(input, "-") == 0;
-		char *text = read_and_close(piped ? stdin : fopen(input, "r"));
+		char *text = read_code(piped ? stdin : fopen(input, "r"));
 
 		if (text == NULL)
 			DIE(input, ": ", strerror(errno));

@@ -55,7 +55,8 @@ is_direct_call(const struct line *line)
 
 	if (operand == NULL || strstr(operand, "__tls_get_addr") != NULL)
 		return false;
-	return strstr(operand, "@GOTPCREL") != NULL ||
+	/* In Intel's syntax, gcc 16 puts names in quotes. */
+	return strstr(operand, "@GOTPCREL") != NULL || *operand == '"' ||
 	    (is_word_character(*operand) && strchr(operand, '[') == NULL);
 }
 
