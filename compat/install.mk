@@ -37,7 +37,6 @@ refresh_loader = $(if $(DESTDIR),,$(if $(filter linux,$(SYSTEM)),$(if $(filter \
 	/usr /usr/local,$(PREFIX)),@[ ! -w /etc/ld.so.cache ] || /sbin/ldconfig)))
 
 RPATH = $(if $(EXE)$(filter /usr,$(PREFIX)),,-Wl$(comma)-rpath$(comma)$${libdir} )
-PC_NAMES = -l:mon/names.a$(if $(EXE),, -l:mon/names.ld)
 comma = ,
 
 install: all
@@ -46,9 +45,8 @@ install: all
 	$(foreach page,$(MANUAL_LINKS),$(call link_manual,$(page)))
 	@umask 022 && mkdir -p "$$MON_ROOT/lib/pkgconfig" && { \
 	    printf 'prefix=%s\n' "$$MON_PREFIX" | sed 's/[ "'\''#\\]/\\&/g' && \
-	    sed 's/@VERSION@/$(VERSION)/; s/@RPATH@/$(RPATH)/' \
-	    compat/mon.pc.in | \
-	    sed 's|@NAMES@|$(PC_NAMES)|; s|@LIBC_PARTS@|$(LIBC_PARTS)|'; \
+	    sed -e 's/@VERSION@/$(VERSION)/; s/@RPATH@/$(RPATH)/' \
+	    -e 's/@LIBC_PARTS@/$(LIBC_PARTS)/' compat/mon.pc.in; \
 	} >"$$MON_ROOT/lib/pkgconfig/mon.pc"
 	$(refresh_loader)
 	@printf 'Installed in %s.  For a plain cc -p, put %s first on PATH.\n' \
@@ -68,7 +66,7 @@ uninstall:
 		[ -f "$$stub" ] || continue; \
 		(cd "$$dir" && rm -f libmon.a libmon.so libmon.so.1 libmon.dll.a \
 		    mon.dll mon/stub.a mon/names.a mon/names.ld mon/exports \
-		    mon/counters.a \
+		    mon/names_mold.a mon/counters.a \
 		    mon/start/gcrt1.o mon/jumps.a); \
 		rmdir "$$dir/mon/start" "$$dir/mon" "$$dir" 2>/dev/null; \
 	done; \

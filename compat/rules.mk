@@ -6,7 +6,8 @@ tool = $(shell $(CC) -print-prog-name=$(1))
 HEADERS = mon.h prof.h
 SHIMS = cc c89 c99 gcc clang c++ g++ clang++ gfortran f77 f95
 
-MONCC_SOURCES = $(filter-out %/stub.c $(if $(EXE),%/posix.c,%/windows.c), \
+MONCC_SOURCES = $(filter-out %/stub.c %/stub_hook.c \
+	$(if $(EXE),%/posix.c,%/windows.c), \
 	$(wildcard compat/moncc/*.c compat/moncc/*/*.c))
 MONCC_OBJECTS = $(MONCC_SOURCES:%.c=$(O)/%.o)
 

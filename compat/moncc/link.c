@@ -1,7 +1,9 @@
 /* What it takes to link the runtime. */
 #include "link.h"
+
 #include "files.h"
 #include "flags.h"
+#include "system.h"
 
 enum {
 	GLIBC_WITH_PIE_START = 27 /* its gcrt1.o can be part of a PIE */
@@ -115,6 +117,52 @@ wrap_jumps(struct additions *additions, const struct compiler *compiler,
 	add_aid(&additions->libraries, "", dir, "jumps.a");
 }
 
+/*
+ * It asks the linker, since -B, PATH or "mold -run" may choose it too.  A
+ * choice of moncc's own, if any, follows the user's.
+ */
+static bool
+links_with_mold(const struct compiler *compiler, const struct request *request,
+    const char *choice)
+{
+	struct words command = {0};
+	const char *version;
+
+	add_list(&command, compiler->command.at);
+	add_list(&command, request->target_options.at);
+	for (size_t i = 0; i < request->options.count; i++)
+		if (starts_with_any(request->options.at[i],
+			LIST("-fuse-ld=", "--ld-path=")))
+			ADD(&command, request->options.at[i]);
+	ADD(&command, "-Wl,--version", "-o", "/dev/null", choice);
+	version = output_of(command.at);
+	return version != NULL && starts_with_any(version, LIST("mold "));
+}
+
+/*
+ * mold lets a strong symbol in an archive replace a weak one that it has
+ * already, so libc.a would displace the runtime's hooks and wrappers.  GNU ld
+ * links a static program instead.  Returns whether the linker is still mold.
+ */
+static bool
+settle_linker(struct additions *additions, const struct compiler *compiler,
+    const struct request *request)
+{
+	const char *gnu_ld = has_option(compiler, request, LIST("--ld-path=")) ?
+	    "--ld-path=ld.bfd" :
+	    "-fuse-ld=bfd";
+
+	if (!links_with_mold(compiler, request, NULL))
+		return false;
+	if (!request->is_static)
+		return true;
+	if (links_with_mold(compiler, request, gnu_ld))
+		die("mold cannot link libmon into a static program: "
+		    "use another linker, or leave out -static");
+	ADD(&additions->last, gnu_ld);
+	return false;
+}
+
 /* A DLL cannot reach a copy in the program, so they share mon.dll. */
 static void
 add_windows_runtime(
@@ -142,8 +190,11 @@ add_runtime(struct additions *additions, const struct compiler *compiler,
 		return;
 	}
 	if (compiler->has_gnu_linker) {
+		const bool mold = settle_linker(additions, compiler, request);
+
 		ADD(&additions->first, "-Wl,--build-id,--eh-frame-hdr");
-		add_aid(&additions->libraries, "", dir, "names.ld");
+		add_aid(&additions->libraries, "", dir,
+		    mold ? "names_mold.a" : "names.ld");
 		if (request->timed)
 			wrap_jumps(additions, compiler, request, dir);
 	}

@@ -31,16 +31,23 @@ test_staged() {
 	equal "$(find . ! -type d)" ./bin/other "left by uninstall"
 }
 
-test_pkg_config() {
-	need pkg-config gcc
+# check_pkg_config LINKER FILE: the file supplies eprol to that linker.
+check_pkg_config() {
+	need pkg-config gcc "ld.$1"
 	write_program
 	echo '#include <mon.h>' >>leaf.c
 	make_top install PREFIX="$PWD/it's here"
 	flags=$(PKG_CONFIG_PATH="$PWD/it's here/lib/pkgconfig" \
 	    pkg-config --cflags --libs mon)
-	echo 'extern char eprol[], countbase[]; char *old[] = {eprol, countbase};' >>leaf.c
-	eval "gcc -p main.c leaf.c $flags"
+	echo 'extern char countbase[]; char *base = countbase;' >>leaf.c
+	eval "gcc -p -fuse-ld=$1 main.c leaf.c $flags"
 	counts_leaf a.out
 	readelf -d a.out >dynamic
 	contains dynamic 'NEEDED.*\[libmon\.so\.1\]'
+	echo 'extern char eprol[]; char *start = eprol;' >>leaf.c
+	eval "gcc -p -fuse-ld=$1 main.c leaf.c $flags -l:mon/$2"
+	counts_leaf a.out
 }
+
+test_pkg_config() { check_pkg_config bfd names.ld; }
+test_pkg_config_mold() { check_pkg_config mold names_mold.a; }

@@ -26,15 +26,58 @@ test_kinds_clang() {
 	check_kinds clang
 }
 
-test_other_linkers() {
-	need ld.gold ld.lld
+# check_linker COMPILER LINKER
+check_linker() {
+	need "$1" "ld.$2"
 	write_program
-	moncc -p -c main.c leaf.c
-	for linker in bfd gold lld; do
-		for mode in -p ''; do
-			moncc $mode -fuse-ld=$linker -Wl,--gc-sections main.o leaf.o
-			counts_leaf a.out
-		done
+	with "$1" -p -fPIC -c main.c leaf.c
+	for flags in '-p -pie' '-p -no-pie' '-p -static' '' -static; do
+		# shellcheck disable=SC2086
+		with "$1" $flags -fuse-ld="$2" -Wl,--gc-sections main.o leaf.o
+		counts_leaf a.out
+	done
+	with "$1" -p -fuse-ld="$2" -shared -o leaf.so leaf.o
+	with "$1" -p -fuse-ld="$2" main.o ./leaf.so
+	./a.out
+	prof a.out >report
+	contains report ' 1000 .* leaf'
+	with "$1" --timed -c main.c leaf.c
+	for flags in --timed ''; do
+		with "$1" $flags -fuse-ld="$2" main.o leaf.o
+		counts_leaf a.out
+	done
+}
+
+test_bfd() { check_linker gcc bfd; }
+test_gold() { check_linker gcc gold; }
+test_lld() { check_linker gcc lld; }
+test_mold() { check_linker gcc mold; }
+test_bfd_clang() { check_linker clang bfd; }
+test_gold_clang() { check_linker clang gold; }
+test_lld_clang() { check_linker clang lld; }
+test_mold_clang() { check_linker clang mold; }
+
+test_mold_under_the_name_ld() {
+	need gcc ld.mold
+	write_program
+	mkdir tools
+	ln -s "$(command -v ld.mold)" tools/ld
+	# The system's gcc, since a script by that name may put its own -B first.
+	with "$(command -p -v gcc)" -p -Btools main.c leaf.c
+	readelf -p .comment a.out >comment
+	contains comment mold
+	counts_leaf a.out
+	ln -s ld tools/ld.bfd
+	refuses 'mold cannot link libmon into a static' \
+	    with "$(command -p -v gcc)" -p -Btools -static main.c leaf.c
+}
+
+test_mold_by_its_path_clang() {
+	need clang ld.mold
+	write_program
+	for kind in '' -static; do
+		with clang -p $kind --ld-path="$(command -v ld.mold)" main.c leaf.c
+		counts_leaf a.out
 	done
 }
 

@@ -58,7 +58,8 @@ test_other_runtimes_are_dropped() {
 }
 
 # Franz Lisp sets countbase; the MIPS and Tru64 manuals start at eprol.
-test_old_symbols() {
+check_old_symbols() {
+	need "ld.$1"
 	cat >old.c <<-'EOF'
 	extern int countbase;
 	extern eprol(), _eprol(), _ftext(), etext();
@@ -78,14 +79,20 @@ test_old_symbols() {
 	moncc -w -p -fPIE -c old.c
 	for flags in '-p -pie' '-p -no-pie' '-p -static' ''; do
 		# shellcheck disable=SC2086
-		moncc $flags old.o
+		moncc $flags -fuse-ld="$1" old.o
 		./a.out
 		equal "$(calls work a.out)" 1 "calls with '$flags'"
 		rm mon.out
 	done
 }
 
-test_old_symbols_yield_to_the_programs() {
+test_old_symbols() { check_old_symbols bfd; }
+test_old_symbols_lld() { check_old_symbols lld; }
+test_old_symbols_mold() { check_old_symbols mold; }
+test_old_symbols_gold() { check_old_symbols gold; }
+
+check_old_symbols_yield() {
+	need "ld.$1"
 	cat >own.c <<-'EOF'
 	int countbase[100] = {1}, eprol = 2, _ftext = 4;
 	int monitor_signal(void) { return 8; }
@@ -97,10 +104,13 @@ test_old_symbols_yield_to_the_programs() {
 	moncc -c own.c use.c
 	ar rc libown.a own.o
 	for flags in -p ''; do
-		moncc $flags use.o -L. -lown
+		moncc $flags -fuse-ld="$1" use.o -L. -lown
 		exits 15 ./a.out
 	done
 }
+
+test_old_symbols_yield_to_the_programs() { check_old_symbols_yield bfd; }
+test_old_symbols_yield_under_mold() { check_old_symbols_yield mold; }
 
 test_monstartup_alone() {
 	cat >alone.c <<-'EOF'
