@@ -10,6 +10,17 @@ test-slow: test
 test-fuzz: TESTS = fuzz
 test-fuzz: test
 
+# Builds libmon and tests moncc with the newest compilers and linkers.
+NEWEST = $(TOOLCHAINS)/newest/bin
+test-newest: TESTS = compat libmon/legacy.sh:1988_posting
+test-newest:
+	@[ -d '$(NEWEST)' ] || { echo 'no newest compilers; first run' \
+	    'eval "$$(.ci/toolchains DIR)"' >&2; exit 1; }
+	@PATH='$(NEWEST)':"$$PATH" && export PATH && \
+	    $(MAKE) CC=clang O='$(O)/newest-clang' CFLAGS='-O0 -Werror' all && \
+	    $(MAKE) CC=cc O='$(O)/newest' CFLAGS='-O2 -g -Werror' \
+	    TESTS='$(TESTS)' test
+
 # PORTS picks some of those in regress/ports.
 test-ports: all
 	@BUILD='$(abspath $(O))' MAKE='$(MAKE)' sh regress/ports $(PORTS)
@@ -20,4 +31,4 @@ test-as-reader: all
 
 include regress/bench/rules.mk
 
-.PHONY: test test-slow test-fuzz test-ports test-as-reader
+.PHONY: test test-slow test-fuzz test-newest test-ports test-as-reader

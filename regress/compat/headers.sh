@@ -80,7 +80,7 @@ check_redeclared() {
 			# shellcheck disable=SC2059
 			printf "$order" "$declaration" >"$file"
 			echo 'void stop(void) { monitor(0, 0, 0, 0, 0); }' >>"$file"
-			with "$compiler" -c -o stop.o "$file"
+			with "$compiler" ${standard:+"-std=$standard"} -c -o stop.o "$file"
 			nm stop.o >symbols
 			contains symbols 'U monitor$'
 		done
@@ -88,6 +88,7 @@ check_redeclared() {
 }
 
 check_redeclared_in_c() {
+	standard=gnu89
 	check_redeclared "$1" stop.c 'extern void monitor();' 'int monitor();' \
 	    'extern monitor();' 'int monitor(char *, char *, char *, int, int);' \
 	    'void monitor(int (*)(), int (*)(), unsigned short *, int, int);' \

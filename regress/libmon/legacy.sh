@@ -75,7 +75,7 @@ test_lisp_restarts_up_to_the_break() {
 
 test_lisp_profiles_from_a_module() {
 	old lisp.c -p -DHOST -ldl
-	moncc -w -shared -fPIC -DMODULE -o module.so "$HERE/legacy/lisp.c"
+	moncc -w -std=gnu89 -shared -fPIC -DMODULE -o module.so "$HERE/legacy/lisp.c"
 	run_quietly ./prog ./module.so
 	profiles mon.out
 	report
@@ -136,7 +136,7 @@ test_bsd_calls_in_any_order() {
 test_program_with_its_own_monitor() {
 	! defines __riscv ||
 	    need_native 'sa_mask is ignored, so profil samples our handler'
-	for flags in -O0 -p '-p -static'; do
+	for flags in -std=gnu89 -p '-p -static'; do
 		# shellcheck disable=SC2086
 		old bourne.c $flags
 		run_quietly ./prog

@@ -76,7 +76,7 @@ test_arcs_must_come_from_calls() {
 	EOF
 	clang --target=x86_64-linux -c image.s 2>/dev/null ||
 	    skip "clang cannot assemble for x86_64"
-	ld.lld -e main -Ttext=0x10000 -o prog image.o
+	ld.lld -e main --image-base=0 -Ttext=0x10000 -o prog image.o
 	for shift in 0 32; do
 		arcs=$(for site in 0x10040 0x10080 0x100c0 0x10100; do
 			echo b1 w$((site + shift)) w0x10145 i1

@@ -155,7 +155,7 @@ test_function_descriptors() {
 	EOF
 	clang --target=powerpc64-linux -c image.s 2>/dev/null ||
 	    skip "clang cannot assemble for powerpc64"
-	ld.lld -e main -Ttext=0x10000 --build-id=0x11111111 -o prog image.o
+	ld.lld -e main --image-base=0 -Ttext=0x10000 --build-id=0x11111111 -o prog image.o
 	equal "$(name_at 0x100fc '8 1') $(name_at 0x10100 '8 1')" 'main heavy'
 	need llvm-objcopy
 	llvm-objcopy --only-keep-debug prog prog.debug
