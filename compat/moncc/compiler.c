@@ -161,6 +161,18 @@ find_compiler(const char *invoked_as)
 	return compiler;
 }
 
+struct words
+target_command(const struct compiler *compiler, const struct request *request,
+    const char *first_option)
+{
+	struct words command = {0};
+
+	add_list(&command, compiler->command.at);
+	ADD(&command, first_option);
+	add_list(&command, request->target_options.at);
+	return command;
+}
+
 /* The value of a macro in the output of -dM, without quotes; "" if none. */
 static const char *
 macro(const char *macros, const char *name)
@@ -184,11 +196,9 @@ number(const char *macros, const char *name)
 bool
 identify_compiler(struct compiler *compiler, const struct request *request)
 {
-	struct words command = {0};
+	struct words command = target_command(compiler, request, NULL);
 	const char *probe = JOIN(compiler->root, PROBE);
 
-	add_list(&command, compiler->command.at);
-	add_list(&command, request->target_options.at);
 	ADD(&command, "-w", "-E", "-dM", "-x", "c", probe);
 	const char *macros = output_of(command.at);
 

@@ -28,6 +28,13 @@ struct compiler {
  */
 struct compiler find_compiler(const char *invoked_as);
 
+/*
+ * The start of a question to the compiler: its own words, first_option unless
+ * that is NULL, and the request's options that choose the target.
+ */
+struct words target_command(const struct compiler *compiler,
+    const struct request *request, const char *first_option);
+
 /* Runs the preprocessor once.  False if that fails. */
 bool identify_compiler(
     struct compiler *compiler, const struct request *request);

@@ -15,10 +15,8 @@ static bool
 compiler_finds(const struct compiler *compiler, const struct request *request,
     const char *file)
 {
-	struct words command = {0};
+	struct words command = target_command(compiler, request, NULL);
 
-	add_list(&command, compiler->command.at);
-	add_list(&command, request->target_options.at);
 	ADD(&command, JOIN("-print-file-name=", file));
 	const char *path = output_of(command.at);
 

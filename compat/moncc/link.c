@@ -125,11 +125,9 @@ static bool
 links_with_mold(const struct compiler *compiler, const struct request *request,
     const char *choice)
 {
-	struct words command = {0};
+	struct words command = target_command(compiler, request, NULL);
 	const char *version;
 
-	add_list(&command, compiler->command.at);
-	add_list(&command, request->target_options.at);
 	for (size_t i = 0; i < request->options.count; i++)
 		if (starts_with_any(request->options.at[i],
 			LIST("-fuse-ld=", "--ld-path=")))

@@ -5,19 +5,6 @@
 #include "../system.h"
 #include "filter.h"
 
-/* With the compiler's own words, where it is more than a name. */
-static struct words
-target_command(const struct compiler *compiler, const struct request *request,
-    const char *first_option)
-{
-	struct words command = {0};
-
-	add_list(&command, compiler->command.at);
-	ADD(&command, first_option);
-	add_list(&command, request->target_options.at);
-	return command;
-}
-
 /* A compiler may have been built to use one assembler, whatever -B says. */
 bool
 can_filter(const struct compiler *compiler, const struct request *request)
