@@ -24,7 +24,10 @@ test_staged() {
 	    lib/libmon.so.1 include/mon.h include/prof.h libexec/mon/cc \
 	    share/man/man1/moncc.1 share/man/man1/prof.1 \
 	    share/man/man3/monitor.3 share/man/man3/moncontrol.3 \
-	    share/man/man5/mon.out.5 share/man/man7/profiling.7
+	    share/man/man5/mon.out.5 share/man/man7/profiling.7 \
+	    share/man/man7/libmon.7 share/man/man7/libmon-costs.7 \
+	    share/man/man7/libmon-internals.7 share/man/man7/libmon-ports.7 \
+	    share/man/man7/oldprof.7
 	equal "$(find . ! -perm -o+r)" '' "unreadable files"
 	contains lib/pkgconfig/mon.pc '^prefix=/opt/my\\ mon$'
 	make_top uninstall "$@"

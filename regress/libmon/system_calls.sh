@@ -1,10 +1,10 @@
 # shellcheck shell=sh source=regress/libmon/helpers.sh
-# monitor(3) lists the runtime's system calls, for those who write filters.
+# libmon(7) lists the runtime's system calls, for those who write filters.
 . "$HERE/helpers.sh"
 
 # Leaves the names in the manual's list in the file listed, one to a line.
 read_manual() {
-	sed -n '/^\.Ss System calls/,/^\.S[hs] [^S]/p' "$TOP/man/monitor.3" |
+	sed -n '/^\.Ss System calls/,/^\.S[hs] [^S]/p' "$TOP/man/libmon.7" |
 	    tr -c 'a-z0-9_' '\n' | sort -u >listed
 	contains listed '^timer_create$'
 }
