@@ -1,5 +1,5 @@
-/* Linked first; see os/sampler.h. */
-#include "os/sampler.h"
+/* Linked first; see os/images.h. */
+#include "os/images.h"
 
 void
 mon_code_begins(void)

@@ -1,5 +1,5 @@
-/* Linked before the wrappers and after all else; see os/sampler.h. */
-#include "os/sampler.h"
+/* Linked before the wrappers and after all else; see os/images.h. */
+#include "os/images.h"
 
 void
 mon_code_ends(void)

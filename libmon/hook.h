@@ -41,9 +41,10 @@ struct mon_local {
 	struct mon_live_arcs *volatile table; /* first, for the hooks */
 	struct mon_timing *volatile timing;
 	struct mon_track *track;
-	int unloading; /* its calls of dlclose in progress */
-	bool inside;   /* between mon_enter() and mon_leave() */
-	bool finished; /* running its last destructors */
+	uintptr_t routine; /* the function that it began with, if known */
+	int unloading;	   /* its calls of dlclose in progress */
+	bool inside;	   /* between mon_enter() and mon_leave() */
+	bool finished;	   /* running its last destructors */
 };
 
 /*

@@ -1,5 +1,6 @@
-# The runtime.  os/SYSTEM/rules.mk names that system's sources and links the
-# libraries; arch/CPU/ holds the hooks.
+# The runtime.  os/SYSTEM/rules.mk names that system's sources, and those of
+# the layers that it has no use for, and links the libraries;
+# arch/CPU/ holds the hooks.
 
 CPU := $(strip $(if $(call defines,__x86_64__),x86_64, \
 	$(if $(call defines,__i386__),i386, \
@@ -8,7 +9,7 @@ CPU := $(strip $(if $(call defines,__x86_64__),x86_64, \
 	$(if $(call defines,__s390x__),s390x, \
 	$(if $(call defines,__powerpc64__),ppc64le, \
 	$(if $(call defines,__arm__),arm, \
-	$(error libmon has no hook for this CPU; see profiling(7))))))))))
+	$(error libmon has no hook for this CPU; see libmon-internals(7))))))))))
 
 # The runtime must not be profiled or sanitized itself, whatever CFLAGS holds.
 LIBMON_CFLAGS = $(BASE_CFLAGS) $(CPPFLAGS) \
@@ -17,11 +18,11 @@ LIBMON_CFLAGS = $(BASE_CFLAGS) $(CPPFLAGS) \
 	-fno-lto -fno-function-sections -fasynchronous-unwind-tables \
 	$(SYSTEM_CFLAGS)
 
-# The order matters: see mon_code_begins in os/sampler.h.
-LAYERS = entries control recorders storage
+# The order matters: see mon_code_begins in os/images.h.
+LAYERS = entries control recorders storage unwind sample format
 LIBMON_SOURCES = libmon/code_begins.c \
-	$(filter-out %/pe.c,$(wildcard \
-	    $(patsubst %,libmon/%/*.c,$(LAYERS) format))) \
+	$(filter-out $(UNUSED_SOURCES:%=libmon/%), \
+	    $(wildcard $(LAYERS:%=libmon/%/*.c))) \
 	$(SYSTEM_SOURCES) libmon/code_ends.c $(WRAPPER_SOURCES)
 
 libmon_objects = $(patsubst %,$(O)/libmon/%.o, \

@@ -19,7 +19,7 @@
  *	MON_MACHINE_FRAME_RULES	unwind one that keeps a frame pointer
  *	MON_MACHINE_FRAME_GIVES_SP	whether those find the exact sp
  *	MON_MACHINE_SPARE	optional: one more register that rules may use
- *	MON_MACHINE_HAS_OWN_TABLES	optional: see os/unwind/cfi.h
+ *	MON_MACHINE_HAS_OWN_TABLES	optional: see frame_rules.h
  *
  * stack.S, for Unix systems
  *	mon_machine_call_on()	below

@@ -39,12 +39,10 @@ has_magic(const struct mon_live_header *header)
 
 /* A pid is the last resort: containers and hosts have the same ones. */
 static enum owner
-judge(enum mon_os_use use, const struct mon_live_header *header)
+owner_of(enum mon_os_use use, const struct mon_live_header *header)
 {
 	const struct mon_live_writer *writer = &header->writer;
 	const uint64_t pid = header->run[MON_PID];
-	const bool took_lock =
-	    writer->host != 0; /* the first release took none */
 
 	if (use == MON_OS_IN_USE)
 		return OF_THIS_JOB;
@@ -53,19 +51,18 @@ judge(enum mon_os_use use, const struct mon_live_header *header)
 	if (!has_magic(header))
 		return use == MON_OS_UNUSED ? DEAD : UNKNOWN;
 	/* A lock is not seen from afar if NFS is mounted with nolock. */
-	if (took_lock && writer->host != self.host)
+	if (writer->host != self.host)
 		return UNKNOWN;
 	if (pid == mon_own_pid())
-		return !took_lock || writer->birth == self.birth ? OF_THIS_JOB :
-								   DEAD;
-	if (took_lock && use == MON_OS_UNUSED)
+		return writer->birth == self.birth ? OF_THIS_JOB : DEAD;
+	if (use == MON_OS_UNUSED)
 		return DEAD;
 	return mon_os_is_running(pid) ? OF_THIS_JOB : DEAD;
 }
 
 /* Looks at the live file of that path, and joins its job if that goes on. */
 static enum owner
-meet(void)
+join_owner(void)
 {
 	static struct mon_live_header header;
 	const struct mon_bytes start = {
@@ -78,7 +75,7 @@ meet(void)
 	     !has_magic(&header) && tries < HEADER_TRIES;
 	     tries++)
 		mon_os_sleep(HEADER_WAIT_NS);
-	owner = judge(use, &header);
+	owner = owner_of(use, &header);
 	if (owner == OF_THIS_JOB && has_magic(&header) &&
 	    header.byte_order == MON_LIVE_BYTE_ORDER)
 		mon_join_job(header.run[MON_JOB]);
@@ -86,17 +83,17 @@ meet(void)
 }
 
 static void
-meet_listed(const char *name, void *argument)
+join_if_running(const char *name, void *argument)
 {
 	const size_t size = strlen(name), suffix = strlen(MON_LIVE_SUFFIX);
-	bool *has_met = argument;
+	bool *has_joined = argument;
 
-	if (*has_met || size < sizeof(MON_PLAIN_NAME) + suffix ||
+	if (*has_joined || size < sizeof(MON_PLAIN_NAME) + suffix ||
 	    memcmp(name, MON_PLAIN_NAME ".", sizeof(MON_PLAIN_NAME)) != 0 ||
 	    strcmp(name + size - suffix, MON_LIVE_SUFFIX) != 0)
 		return;
 	mon_text_join(&path, mon_starting_directory(), name);
-	*has_met = meet() == OF_THIS_JOB;
+	*has_joined = join_owner() == OF_THIS_JOB;
 }
 
 /*
@@ -104,23 +101,23 @@ meet_listed(const char *name, void *argument)
  * earlier run's and is removed.  False if that name is not to be had.
  */
 static bool
-survey(void)
+clear_first_name(void)
 {
 	enum owner owner;
-	bool has_met = false;
+	bool has_joined = false;
 
 	name_live_file(0);
-	if ((owner = meet()) == OF_THIS_JOB)
+	if ((owner = join_owner()) == OF_THIS_JOB)
 		return false;
 	/* A job's first process leaves one of the two behind. */
 	mon_name_profile(&path, mon_starting_directory(), 0, 0);
 	if (owner == DEAD || mon_os_kind_of(path.data) != MON_OS_ABSENT)
 		mon_os_list_directory(
-		    mon_starting_directory(), meet_listed, &has_met);
+		    mon_starting_directory(), join_if_running, &has_joined);
 	name_live_file(0);
-	if (owner == DEAD && !has_met)
+	if (owner == DEAD && !has_joined)
 		mon_os_remove_unused(path.data);
-	return owner != DEAD || !has_met;
+	return owner != DEAD || !has_joined;
 }
 
 static enum mon_os_outcome
@@ -142,9 +139,9 @@ go_live(void *unused)
 		    mon_os_host(), mon_os_birth().mark};
 		mon_header_set_writer(self);
 	}
-	/* Whoever loses a race for the name must still meet the winner. */
+	/* Whoever loses a race for the name must still join the winner. */
 	for (int tries = 0; mon_first_rank() == 0 && tries < FIRST_NAME_TRIES &&
-	     outcome == MON_OS_NAME_TAKEN && survey();
+	     outcome == MON_OS_NAME_TAKEN && clear_first_name();
 	     tries++)
 		outcome = try_name(0);
 	for (uint64_t rank = 1;

@@ -13,11 +13,11 @@ static struct {
 	uint64_t pid, started;
 } written;
 
-/* What is to become of a profile that has a name which this one wants. */
-enum fate {
+/* What claim an existing profile has to a name that this one wants. */
+enum claim {
 	SUPERSEDED, /* it is this process's own */
 	OUTDATED,   /* it is an earlier run's, or no profile at all */
-	KEPT
+	KEPT	    /* it is of this job, or of one that ran beside it */
 };
 
 static bool
@@ -31,9 +31,9 @@ read_facts(const char *path, uint64_t run[MON_FACTS])
 	return is_read;
 }
 
-/* Also tells whose it is. */
-static enum fate
-fate_of(const char *path, uint64_t *pid)
+/* Also gives the pid of the process that wrote it. */
+static enum claim
+read_claim(const char *path, uint64_t *pid)
 {
 	uint64_t run[MON_FACTS], stopped;
 
@@ -68,7 +68,7 @@ file_under(const char *from, const char *directory, uint64_t pid)
 		mon_name_profile(&to, directory, pid, rank);
 		outcome = mon_os_move(from, to.data, false);
 		if (outcome == MON_OS_NAME_TAKEN &&
-		    fate_of(to.data, &owner) != KEPT)
+		    read_claim(to.data, &owner) != KEPT)
 			outcome = mon_os_move(from, to.data, true);
 	}
 	return outcome;
@@ -86,7 +86,7 @@ name_temporary(struct mon_text *path, const char *suffix)
 
 /*
  * Frees the name mon.out.  Others may be doing the same, so the file is first
- * taken by a rename, which only one of them can do, and is only then judged.
+ * taken by a rename, which only one of them can do, and is only then read.
  */
 static enum mon_os_outcome
 make_way(const char *directory)
@@ -98,7 +98,7 @@ make_way(const char *directory)
 	if (mon_os_move(target.data, taken.data, true) != MON_OS_DONE)
 		return mon_os_failure().is_absence ? MON_OS_DONE :
 						     MON_OS_FAILED;
-	if (fate_of(taken.data, &pid) == KEPT)
+	if (read_claim(taken.data, &pid) == KEPT)
 		return file_under(taken.data, directory, pid);
 	mon_os_remove(taken.data, NULL);
 	return MON_OS_DONE;
@@ -115,7 +115,7 @@ remove_superseded(const char *directory)
 		mon_name_profile(&path, directory, written.pid, rank);
 		if (mon_os_kind_of(path.data) == MON_OS_ABSENT)
 			return;
-		if (fate_of(path.data, &pid) == SUPERSEDED)
+		if (read_claim(path.data, &pid) == SUPERSEDED)
 			mon_os_remove(path.data, NULL);
 	}
 }

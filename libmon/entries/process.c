@@ -1,21 +1,20 @@
 /* What the system tells of the process, its threads and its libraries. */
+#include "entries/process.h"
 #include "control/identity.h"
 #include "control/recording.h"
 #include "control/settings.h"
 #include "control/start.h"
-#include "entries.h"
 #include "recorders/threads.h"
 #include "storage/header.h"
 #include "storage/image.h"
 
 static void
-become_ready(void *unused)
+become_ready(void *is_spare_copy)
 {
 	struct mon_os_guard guard;
 
-	(void)unused;
 	/* A second recording would take the samples from the first. */
-	if (mon_os_is_spare_copy() && mon_enter(&guard)) {
+	if (*(bool *)is_spare_copy && mon_enter(&guard)) {
 		mon_recording_on(MON_DECLINE);
 		mon_leave(&guard);
 	}
@@ -27,9 +26,9 @@ become_ready(void *unused)
 }
 
 void
-mon_ready(void)
+mon_ready(bool is_spare_copy)
 {
-	mon_os_aside(become_ready, NULL);
+	mon_os_aside(become_ready, &is_spare_copy);
 }
 
 void
@@ -152,18 +151,4 @@ void
 mon_unloading_ends(void)
 {
 	mon_os_aside(end_unloading, NULL);
-}
-
-void
-mon_note_fact(enum mon_fact fact, uint64_t amount)
-{
-	if (mon_has_started())
-		mon_fact_add(fact, amount);
-}
-
-void
-mon_note_flag(enum mon_flag flag)
-{
-	if (mon_has_started())
-		mon_flag_set(flag, true);
 }

@@ -4,7 +4,7 @@
 #include "control/identity.h"
 #include "control/recording.h"
 #include "control/settings.h"
-#include "entries.h"
+#include "entries/process.h"
 #include "entries/stop.h"
 #include "storage/image.h"
 

@@ -2,7 +2,7 @@
  * Pads: the room that moncc leaves in code so that calls can be counted without
  * calling the hook.  Three programs share this layout, and since objects
  * outlive releases it can change only along with MON_PADS_MAGIC and the
- * signatures below.  profiling(7) gives the reasons for the design.
+ * signatures below.  libmon-internals(7) gives the reasons for the design.
  *
  * The assembly filter writes pads that do nothing but call the hook, so an
  * object works however it is linked.  After a link of its own, moncc numbers

@@ -63,7 +63,7 @@ enum mon_fact {
 	MON_REFUSED_STARTS, /* calls of monitor() and its kin that failed */
 	MON_DEEP_STACKS,    /* stacks that were cut because of their depth */
 	MON_WAITING_NS,	    /* that threads spent waiting for a CPU */
-	MON_IN_STEP_NS,	    /* sampled time of threads that ran with the tick */
+	MON_IN_STEP_SCORE,  /* evidence of running in step with the tick */
 	MON_UNCOUNTED_IMAGES,	/* whose calls go to a hook that is not ours */
 	MON_COROUTINE_SWITCHES, /* changes of stack seen in a timed run */
 	MON_VFORK_CALLS,	/* made by children of vfork, and not counted */
@@ -77,7 +77,8 @@ enum mon_flag {
 	MON_COMPLETE = 1,   /* the recording came to an orderly stop */
 	MON_TIMED = 2,	    /* contexts hold elapsed time of calls */
 	MON_RESTRICTED = 4, /* only code in the ranges is to be reported */
-	MON_USER_ONLY = 8,  /* the sampler could not see system time */
+	MON_USER_ONLY =
+	    8, /* version 1 only: samples could not see system time */
 	MON_PARTIAL = 16,   /* a live file that could not take all the data */
 	MON_RANGE_ALL = 32, /* PROFRANGE=all overrode the program's ranges */
 	MON_EVENTS_REFUSED = 64, /* the system is known to refuse perf events */

@@ -6,6 +6,13 @@
 #include "os/tables.h"
 #include "system.h"
 
+/*
+ * The runtime's code lies between these two, except for the wrappers through
+ * which the program's own code is called.
+ */
+void mon_code_begins(void);
+void mon_code_ends(void);
+
 struct mon_os_image {
 	const char *path; /* may be relative */
 	uint32_t flags;	  /* of enum mon_image_flag */

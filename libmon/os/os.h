@@ -21,7 +21,7 @@
 #include "os/lock.h"
 #include "os/pages.h"
 #include "os/process.h"
-#include "os/sampler.h"
 #include "os/threads.h"
+#include "os/timers.h"
 
 #endif

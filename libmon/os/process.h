@@ -27,9 +27,6 @@ struct mon_os_birth {
 /* Within mon_os_with_files(). */
 struct mon_os_birth mon_os_birth(void);
 
-/* Whether the program's hooks go to another copy of libmon.  Needs no lock. */
-bool mon_os_is_spare_copy(void);
-
 const char *mon_os_program_name(void);
 /* NULL if it is not set, or if the program runs with privileges. */
 const char *mon_os_setting(const char *name);

@@ -5,6 +5,7 @@
 #include "recorders/recorder.h"
 #include "storage/arena.h"
 #include "storage/header.h"
+#include "unwind/frames.h"
 
 enum {
 	CHUNK_NODES = 255,

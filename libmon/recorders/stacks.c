@@ -115,11 +115,16 @@ node_for(struct mon_track *track, struct mon_stack *stack, size_t leaf)
 void
 mon_stacks_add(struct mon_track *track, struct mon_stack *stack, uint64_t ns)
 {
-	const size_t leaf = hide_runtime(stack);
-	struct mon_live_node *node;
+	struct mon_live_node *node = NULL;
 
-	fold_recursion(stack, leaf);
-	if ((node = node_for(track, stack, leaf)) == NULL) {
+	if (stack != NULL) {
+		const size_t leaf = hide_runtime(stack);
+
+		mon_fact_add(MON_DEEP_STACKS, stack->is_cut);
+		fold_recursion(stack, leaf);
+		node = node_for(track, stack, leaf);
+	}
+	if (node == NULL) {
 		mon_fact_add(MON_LOST_SAMPLES, 1);
 		return;
 	}

@@ -1,7 +1,6 @@
 #include "recorders/threads.h"
 #include "recorders/arcs.h"
 #include "recorders/recorder.h"
-#include "storage/header.h"
 
 enum {
 	KEPT_TRACKS = 256
@@ -15,19 +14,7 @@ static uint32_t armed_hz;
 static void
 arm(struct mon_track *track)
 {
-	switch (mon_os_arm(&track->timer, track->row->id, armed_hz)) {
-	case MON_OS_NO_TIMER:
-		mon_fact_add(MON_UNSAMPLED_THREADS, 1);
-		break;
-	case MON_OS_SLOWER:
-		mon_fact_add(MON_SLOW_THREADS, 1);
-		break;
-	case MON_OS_USER_ONLY:
-		mon_flag_set(MON_USER_ONLY, true);
-		break;
-	case MON_OS_AS_ASKED:
-		break;
-	}
+	mon_timer_arm(&track->timer, track->row->id, armed_hz);
 }
 
 static struct mon_track *
@@ -63,7 +50,7 @@ make_spare(struct mon_track *track)
 static bool
 close_track(struct mon_track *track)
 {
-	mon_os_disarm(&track->timer);
+	mon_timer_disarm(&track->timer);
 	track->state = MON_TRACK_IDLE;
 	if (track->number < KEPT_TRACKS ||
 	    (shared == NULL && (shared = mon_track_new()) == NULL))
@@ -176,7 +163,7 @@ mon_threads_disarm(void)
 {
 	armed = false;
 	for (struct mon_track *track = mon_tracks; track; track = track->next) {
-		mon_os_disarm(&track->timer);
+		mon_timer_disarm(&track->timer);
 		/*
 		 * A thread that was only listed has recorded nothing, and may
 		 * have ended.

@@ -2,7 +2,7 @@
 #ifndef MON_RECORDERS_TRACK_H
 #define MON_RECORDERS_TRACK_H
 
-#include "os/os.h"
+#include "recorders/timer.h"
 
 enum {
 	MON_MOST_TABLES = 20
@@ -19,7 +19,7 @@ struct mon_track {
 	enum mon_track_state state;
 	uint32_t number;
 	struct mon_live_thread *row;
-	struct mon_os_timer timer;
+	struct mon_timer timer;
 	uint64_t samples;
 	bool is_lent; /* to a child of vfork */
 
@@ -39,11 +39,5 @@ extern struct mon_track *mon_tracks;
 struct mon_track *mon_track_new(void);
 /* In a new child. */
 void mon_tracks_forget(void);
-
-static inline struct mon_track *
-mon_track_of(const struct mon_os_timer *timer)
-{
-	return (void *)((uintptr_t)timer - offsetof(struct mon_track, timer));
-}
 
 #endif

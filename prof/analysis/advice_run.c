@@ -156,7 +156,7 @@ explain_step(const struct report *report)
 	    took_much_longer(run, cpu);
 
 	if (was_missed ||
-	    (run[MON_IN_STEP_NS] > 0 && run[MON_IN_STEP_NS] >= cpu / 4))
+	    (run[MON_IN_STEP_SCORE] > 0 && run[MON_IN_STEP_SCORE] >= cpu / 4))
 		advise("the run may be in step with the clock that sampled it, "
 		       "and the shares then far from true; %s%s",
 		    has_no_events ?

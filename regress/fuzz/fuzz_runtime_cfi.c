@@ -8,7 +8,7 @@
 #define MON_MACHINE_FP 6
 
 /* NOLINTNEXTLINE(bugprone-suspicious-include) */
-#include "os/unwind/cfi.c"
+#include "unwind/cfi.c"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

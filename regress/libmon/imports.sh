@@ -14,7 +14,7 @@ test_runtime_imports_only_reserved_names() {
 	need_linux_back_end 'calls the functions of POSIX'
 	nm -u "$BUILD/libmon/libmon.o" | awk '{ print $NF }' >imports
 	# libmon's own wrappers are no import, but the program's would replace them.
-	for source in "$TOP"/libmon/os/unix/*.c "$TOP"/libmon/os/linux/*.c; do
+	for source in "$TOP"/libmon/*/unix/*.c "$TOP"/libmon/*/linux/*.c; do
 		object=${source#"$TOP"}
 		case $source in */shared_only.c) continue ;; esac
 		nm -u "$BUILD${object%.c}.o" | awk '$NF !~ /^mon_/ { print $NF }'

@@ -89,7 +89,7 @@ spin(long ms)
 			continue;
 }
 
-/* Only the plain back end may wake a sleeper; monitor(3) says when. */
+/* Only the plain back end may wake a sleeper; libmon(7) says when. */
 HELPER void
 nap(long ms)
 {

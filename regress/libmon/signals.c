@@ -185,7 +185,7 @@ waits(void)
 
 /*
  * A sample may fall due at the moment when the program's signal arrives.  The
- * raise() of musl and of an old glibc would block both; see monitor(3).
+ * raise() of musl and of an old glibc would block both; see libmon(7).
  */
 static void
 many_waits(void)

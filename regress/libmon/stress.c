@@ -178,7 +178,7 @@ count_until_ended(atomic_long *calls)
 static void *
 await_cancellation(void *calls)
 {
-	/* ARM's unwinding tables hold only at calls; see profiling(7). */
+	/* ARM's unwinding tables hold only at calls; see libmon-ports(7). */
 #ifndef __arm__
 	pthread_setcanceltype(PTHREAD_CANCEL_ASYNCHRONOUS, NULL);
 #endif

@@ -11,7 +11,7 @@ read_manual() {
 
 test_manual_lists_the_system_calls_in_the_source() {
 	read_manual
-	cat "$TOP"/libmon/os/linux/*.[ch] | tr -d ' \t\n' |
+	cat "$TOP"/libmon/*/linux/*.[ch] | tr -d ' \t\n' |
 	    grep -Eo '(MON_CALL|CHECKED)\([a-z0-9_]+[,)]' |
 	    sed -E 's/.*\(//; s/(_large)?.$//; s/^(map|mmap2)$/mmap/' |
 	    sed 's/^fstatat$/newfstatat/' | grep -vx name | sort -u >made

@@ -6,7 +6,7 @@
 #ifndef MON_ARM_FRAMES_H
 #define MON_ARM_FRAMES_H
 
-#include "os/unwind/cfi.h"
+#include "arch/frame_rules.h"
 
 enum {
 	MON_ARM_SP = 13,

@@ -1,4 +1,4 @@
-/* vfork, around which the runtime is told; see os/unix/wrap_vfork.c. */
+/* vfork, around which the runtime is told; see guest/unix/wrap_vfork.c. */
 #include "arch/elf.inc"
 
 #ifdef __linux__

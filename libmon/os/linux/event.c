@@ -6,7 +6,7 @@
 #include <fcntl.h>
 #include <sys/mman.h>
 
-#include "os/linux/sampler.h"
+#include "os/linux/linux.h"
 
 /* The first version of perf_event_attr; musl comes without kernel headers. */
 struct event_attributes {
@@ -63,24 +63,28 @@ open_event(void *argument)
 	mon_sys_close(event);
 }
 
-void *
-mon_linux_open_event(pid_t thread, uint64_t period_ns)
+enum mon_os_event
+mon_os_open_event(struct mon_os_timer *timer, uint64_t period_ns, bool dares)
 {
-	struct request request = {thread, period_ns, MAP_FAILED};
+	struct request request = {timer->thread, period_ns, MAP_FAILED};
 
-	if (!is_refused)
-		mon_unix_with_descriptors(open_event, &request);
-	return request.page == MAP_FAILED ? NULL : request.page;
+	if (is_refused || (!dares && mon_linux_is_filtered()))
+		return MON_OS_EVENT_REFUSED;
+	mon_unix_with_descriptors(open_event, &request);
+	if (request.page == MAP_FAILED)
+		return is_refused ? MON_OS_EVENT_REFUSED : MON_OS_EVENT_FAILED;
+	timer->event = request.page;
+	return MON_OS_EVENT_OPEN;
+}
+
+void
+mon_os_close_event(struct mon_os_timer *timer)
+{
+	mon_os_unmap(timer->event, mon_os_page_size());
 }
 
 bool
 mon_linux_has_used_events(void)
 {
 	return is_used;
-}
-
-bool
-mon_linux_refuses_events(void)
-{
-	return is_refused;
 }

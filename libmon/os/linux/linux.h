@@ -4,7 +4,7 @@
 
 #include <errno.h>
 
-#include "entries.h"
+#include "os/os.h"
 
 /* Before 2.34 glibc's threads are a library, whose static form is one member.
  */
@@ -122,6 +122,8 @@ mon_is_under_valgrind(void)
 
 /* aside.c.  The lowest byte of MON_STACK_SIZE, never freed; or NULL. */
 char *mon_linux_new_stack(void);
+/* mon_os_aside(), for a caller that has MON_HELD_SIGNALS blocked already. */
+void mon_linux_aside_while_held(void (*work)(void *), void *argument);
 
 /* clock.c */
 void mon_linux_prepare_clock(void);
@@ -139,70 +141,25 @@ bool mon_linux_is_newly_filtered(void);
 /* Whether this is the process that was started, and no child of it. */
 bool mon_linux_is_first_process(void);
 
-/* threads.c.  The time that it has spent waiting for a CPU; 0 if unknown. */
-uint64_t mon_linux_waited_ns(pid_t thread);
+/* event.c */
+bool mon_linux_has_used_events(void);
 
-/* The rest is about signals. */
+/* timers.c.  Whether a timer or an event of ours has sent the signal. */
+bool mon_linux_is_sample(const siginfo_t *info);
 
-/* wrap_action.c */
-void mon_linux_prepare_signals(void);
-/* Takes over the sample signal; the program's disposition is kept aside. */
-void mon_linux_claim_signal(void);
-/* Whether the sampler has the signal, and the program no handler for it. */
-bool mon_linux_has_signal_alone(void);
-/* sigaction(), by a name that the program cannot have taken. */
-int mon_linux_set_action(
-    int number, const struct sigaction *action, struct sigaction *old);
-
-/* wrap_mask.c */
-/* As the program sees the masks.  Returns the old one. */
-mon_mask mon_linux_change_mask(int how, mon_mask asked);
-/* What a new thread takes over from its creator. */
-bool mon_linux_lets_through(void);
-void mon_linux_begin_mask(bool lets_through);
-/* Whether the program has really blocked the sample signal in this thread. */
-bool mon_linux_blocks_samples(void);
-
-enum mon_delay {
-	MON_ON_TIME,
-	MON_HELD_BY_PROGRAM,
-	MON_HELD_FOR_HANDLER
-};
-
-/* Whether the sample that has just come was waiting behind a mask. */
-enum mon_delay mon_linux_delay(void);
-/* Makes a signal pending again, if the program believes that it is blocked. */
-bool mon_linux_hold_back(const siginfo_t *info, ucontext_t *context);
-/* Around a handler during which there must be no sample. */
-void mon_linux_mask_for_handler(mon_mask mask);
-void mon_linux_mask_after_handler(mon_mask mask);
-
-/* wrap_stack.c */
-typedef void mon_handler(int, siginfo_t *, void *);
-
-/* Gives the caller a signal stack of the runtime's.  These need the lock. */
-void mon_linux_attach_stack(void);
-void mon_linux_detach_stack(uintptr_t stack_pointer);
-/* Notes on it whether the thread blocks samples, for other threads to read. */
-void mon_linux_note_blocking(bool blocks_samples);
-bool mon_linux_is_blocking(pid_t thread);
-/* Calls a handler of the program's where SA_ONSTACK would have put it. */
-void mon_linux_call_on_signal_stack(
-    mon_handler *handler, int number, siginfo_t *info, void *context);
+/* signal_stack.c */
+/* sigaltstack() for the program, with signals held.  May return -errno. */
+long mon_linux_set_programs_stack(const stack_t *stack, stack_t *old);
+/* The program's own, if it has one and the caller is on the runtime's. */
+const stack_t *mon_linux_stack_to_move_to(uintptr_t stack_pointer);
 /*
  * Puts the runtime's stack back, once a handler has left the program's by
  * longjmp: now, or as this signal returns.  False if the handler still runs.
  */
 bool mon_linux_reclaim_stack(void);
 void mon_linux_reclaim_stack_after(ucontext_t *context);
-
-/* wrap_thread.c.  The function that the thread began with, or 0. */
-extern MON_THREAD_LOCAL uintptr_t mon_linux_routine;
-
-/* sampler.c */
-bool mon_linux_is_sample(const siginfo_t *info);
-void mon_linux_take_sample(const siginfo_t *info, const ucontext_t *context);
-/* Stops samples while mon_linux_blocks_samples(), or restarts them. */
-void mon_linux_follow_mask(void);
+/* Whether the program has really blocked the sample signal in this thread. */
+bool mon_linux_blocks_samples(void);
+void mon_linux_note_blocking(bool blocks_samples);
 
 #endif

@@ -17,7 +17,6 @@
 /* libc's reserved names for what the program may have defined for itself. */
 extern char **__environ; /* NOLINT(readability-redundant-declaration) */
 extern char *__progname;
-int __cxa_atexit(void (*function)(void *), void *argument, void *owner);
 #ifdef __GLIBC__
 unsigned long __getauxval(unsigned long type);
 #define getauxval __getauxval
@@ -35,7 +34,6 @@ mon_unix_prepare_system(void)
 	began_filtered = mon_linux_is_filtered();
 	first_pid = mon_sys_getpid();
 	mon_linux_prepare_clock();
-	mon_linux_prepare_signals();
 }
 
 uintptr_t
@@ -148,32 +146,4 @@ mon_unix_is_vdso(const struct dl_phdr_info *info)
 
 	return vdso != 0 &&
 	    (uintptr_t)info->dlpi_phdr - vdso < mon_os_page_size();
-}
-
-static void
-exit_in_order(void *unused)
-{
-	(void)unused;
-	mon_exit(true);
-}
-
-/*
- * Is called from a destructor.  glibc runs an exit handler that is added now
- * after the destructors of all libraries, so their calls are counted too.
- */
-void
-mon_unix_exit_last(void)
-{
-#ifdef __GLIBC__
-	if (__cxa_atexit(exit_in_order, NULL, NULL) == 0)
-		return;
-#endif
-	exit_in_order(NULL);
-}
-
-void
-mon_unix_exit_now(int status)
-{
-	for (;;)
-		MON_CALL(exit_group, status);
 }

@@ -74,11 +74,13 @@ read_schedule(void *argument)
 	mon_sys_close(descriptor);
 }
 
+/* A filter that the program has added may kill for opening a file. */
 uint64_t
-mon_linux_waited_ns(pid_t thread)
+mon_os_waited_ns(const struct mon_os_timer *timer)
 {
-	struct schedule schedule = {thread, 0};
+	struct schedule schedule = {timer->thread, 0};
 
-	mon_unix_with_descriptors(read_schedule, &schedule);
+	if (!mon_linux_is_newly_filtered())
+		mon_unix_with_descriptors(read_schedule, &schedule);
 	return schedule.waited_ns;
 }

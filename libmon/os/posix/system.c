@@ -6,17 +6,14 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 #if defined(__FreeBSD__) || defined(__NetBSD__)
 #include <sys/sysctl.h>
 #endif
 
-#include "entries.h"
 #include "os/posix/posix.h"
 
 static char program_path[MON_PATH_SIZE];
-static mon_function *real_exit;
 
 /* The BSDs seldom have /proc mounted. */
 static bool
@@ -43,9 +40,6 @@ mon_unix_prepare_system(void)
 	    "/proc/self/path/a.out", "/proc/curproc/file", "/proc/self/exe"};
 	Dl_info self;
 
-	mon_unix_wrapped(&real_exit, "_exit", NULL);
-	mon_posix_prepare_signals();
-	mon_posix_prepare_exec();
 	if (ask_kernel_for_path())
 		return;
 	for (size_t i = 0; i < sizeof(links) / sizeof(links[0]); i++)
@@ -136,24 +130,3 @@ mon_os_list_threads(void (*found)(uint64_t id))
 {
 	(void)found;
 }
-
-void
-mon_unix_exit_last(void)
-{
-	mon_exit(true);
-}
-
-#if MON_OS_WRAPS_EXIT
-#ifndef SYS_exit_group
-#define SYS_exit_group SYS_exit
-#endif
-
-void
-mon_unix_exit_now(int status)
-{
-	if (real_exit != NULL)
-		((void (*)(int))real_exit)(status);
-	for (;;)
-		syscall(SYS_exit_group, status);
-}
-#endif

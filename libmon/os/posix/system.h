@@ -20,10 +20,9 @@
 #define sbrk(increment) ((void *)-1)
 #endif
 
+/* All threads share one. */
 struct mon_os_timer {
-	bool is_armed;
-	uint64_t last_cpu_ns;  /* 0 before the first sample */
-	uint64_t next_walk_at; /* by the same clock */
+	char unused;
 };
 
 #endif

@@ -12,8 +12,6 @@ bool mon_unix_is_in_program(uintptr_t address);
 /* Called before the program can have loaded any by itself. */
 void mon_unix_note_first_images(void);
 
-/* The __monstartup of another libmon that has the hooks, or NULL. */
-mon_function *mon_unix_other_start(void);
 /* From now on this process may take the loader's lock; see elf.c. */
 void mon_unix_trust_loader(void);
 

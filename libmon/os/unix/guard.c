@@ -1,16 +1,8 @@
 /* The runtime's lock, and what becomes of it in a child. */
 #include <errno.h>
-#include <pthread.h>
 #include <unistd.h>
 
 #include "entries.h"
-
-/* glibc's pthread_atfork calls this, whose name no program may take. */
-#ifdef __GLIBC__
-int __register_atfork(mon_function *before, mon_function *in_parent,
-    mon_function *in_child, void *owner);
-#define pthread_atfork(...) __register_atfork(__VA_ARGS__, NULL)
-#endif
 
 enum {
 	FREE,
@@ -24,7 +16,6 @@ MON_THREAD_LOCAL struct mon_local mon_local = {
 struct mon_fork_page mon_fork_page;
 
 static bool watches_forks;
-static MON_THREAD_LOCAL struct mon_unix_hold hold_at_fork;
 
 static void
 lock(int *word)
@@ -96,32 +87,11 @@ mon_unix_call_locked(mon_function *action)
 	mon_os_aside(call_locked, &action);
 }
 
-/*
- * A signal makes the kernel begin a fork again, so that of a large process
- * might never finish.  The runtime's lock is not taken: fork waits for malloc's
- * lock, and the thread that has that one may need ours for a sample.
- */
-static void
-before_fork(void)
-{
-	mon_unix_hold_signals(&hold_at_fork);
-}
-
-static void
-in_parent(void)
-{
-	mon_unix_call_locked(mon_count_child);
-	mon_unix_release_signals(&hold_at_fork);
-}
-
-/* Not every system can wipe the page itself. */
-static void
-in_child(void)
+void
+mon_unix_forget_process(void)
 {
 	mon_fork_page.is_known = false;
 	mon_fork_page.lock = FREE;
-	mon_unix_call_locked(NULL);
-	mon_unix_release_signals(&hold_at_fork);
 }
 
 void
@@ -130,5 +100,4 @@ mon_unix_watch_forks(void)
 	mon_unix_wipe_on_fork(&mon_fork_page, sizeof(mon_fork_page));
 	know_process();
 	watches_forks = true;
-	pthread_atfork(before_fork, in_parent, in_child);
 }

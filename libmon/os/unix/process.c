@@ -1,7 +1,6 @@
-/* The process: its beginning, its end, its identity and its clocks. */
+/* The process: its preparation, its identity and its clocks. */
 #include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/utsname.h>
 #include <sys/wait.h>
@@ -12,10 +11,6 @@
 #include "entries.h"
 #include "os/os.h"
 #include "os/text.h"
-#include "os/unix/elf.h"
-
-#define TEXT_OF(value) #value
-#define QUOTED(macro) TEXT_OF(macro)
 
 enum {
 	/* Of Linux's /proc/self/stat. */
@@ -24,7 +19,12 @@ enum {
 };
 
 static bool constructed, prepared;
-static mon_function *other_start;
+
+void
+mon_unix_note_construction(void)
+{
+	constructed = true;
+}
 
 bool
 mon_os_prepare(void)
@@ -42,62 +42,12 @@ mon_os_prepare(void)
 	mon_unix_prepare_threads();
 	mon_unix_watch_forks();
 	mon_unix_prepare_system();
+	mon_prepare_guest();
 	mon_local.inside = false;
 	prepared = true;
 	errno = saved_errno;
 	return true;
 }
-
-/* libmon.so has its own; a copy in the program always has the hooks. */
-__attribute__((weak)) mon_function *
-mon_unix_other_start(void)
-{
-	return NULL;
-}
-
-bool
-mon_os_is_spare_copy(void)
-{
-	return other_start != NULL;
-}
-
-/* gcrt1.o has registered _mcleanup by now, so mon_exiting will precede it. */
-__attribute__((used)) static void
-construct(void)
-{
-	const char *run = mon_os_setting("PROFRUN");
-	const int saved_errno = errno;
-
-	constructed = true;
-	mon_os_prepare();
-	atexit(mon_exiting);
-	mon_unix_note_first_images();
-	other_start = mon_unix_other_start();
-	mon_ready();
-	/* A copy from the first release would not know to start by itself. */
-	if (other_start != NULL && run != NULL && run[0] != '\0')
-		((void (*)(uintptr_t, uintptr_t))other_start)(0, 0);
-	errno = saved_errno;
-}
-
-__attribute__((used)) static void
-destruct(void)
-{
-	mon_unix_exit_last();
-}
-
-/*
- * Priority 1 runs before, and after, any of the program's.  It is reserved, and
- * old compilers cannot be told not to warn of it in an attribute.
- */
-#define RUN_FROM(array, function)                                        \
-	__asm__(".pushsection ." #array ".00001, \"aw\", %" #array "\n"  \
-		".balign " QUOTED(__SIZEOF_POINTER__) "\n"               \
-						      ".dc.a " #function \
-						      "\n.popsection")
-
-RUN_FROM(init_array, construct);
-RUN_FROM(fini_array, destruct);
 
 uint64_t
 mon_os_pid(void)

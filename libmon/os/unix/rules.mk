@@ -10,16 +10,12 @@ SYSTEM_CFLAGS := -fPIC -fvisibility=hidden -fno-builtin-bcmp \
 
 -include libmon/arch/rules.mk
 
-# A folder of os/ that has no rules of its own serves every ELF system.
-OS_FOLDERS = libmon/os/unix/ libmon/os/$(SYSTEM)/ \
-	$(filter-out $(dir $(wildcard libmon/os/*/rules.mk)), \
-	    $(sort $(dir $(wildcard libmon/os/*/*.c))))
-UNIX_SOURCES = $(filter-out %/shared_only.c,$(wildcard libmon/os/*.c \
-	$(OS_FOLDERS:=*.[cS]) $(OS_FOLDERS:=*/*.[cS]) $(SHARED_HOOK_SOURCES) \
-	libmon/arch/$(CPU)/*.[cS]))
-WRAPPER_SOURCES = $(wildcard $(OS_FOLDERS:=wrap_*.c) $(OS_FOLDERS:=*/wrap_*.c) \
-	libmon/arch/$(CPU)/wrap_*.[cS])
-SYSTEM_SOURCES = $(filter-out $(WRAPPER_SOURCES),$(UNIX_SOURCES))
+UNUSED_SOURCES = entries/sample_looks.c unwind/pe.c format/pe.c
+FOLDERS = libmon/os $(foreach layer,os guest,libmon/$(layer)/unix \
+	libmon/$(layer)/$(SYSTEM)) libmon/arch/$(CPU)
+WRAPPER_SOURCES = $(wildcard $(FOLDERS:=/wrap_*.[cS]))
+SYSTEM_SOURCES = $(filter-out $(WRAPPER_SOURCES) %/shared_only.c, \
+	$(wildcard $(FOLDERS:=/*.[cS]) $(SHARED_HOOK_SOURCES)))
 
 OBJCOPY ?= $(call tool,objcopy)
 NM ?= $(call tool,nm)
@@ -58,7 +54,7 @@ $(O)/lib/libmon.a: $(O)/libmon/libmon.o $(O)/libmon/start_always.o $(LIBC_GAPS)
 
 # No version script: a versioned mcount would lose to glibc's.
 $(O)/lib/libmon.so.1: $(call libmon_objects,$(LIBMON_SOURCES) \
-    libmon/os/unix/shared_only.c) $(LIBC_GAPS)
+    libmon/guest/unix/shared_only.c) $(LIBC_GAPS)
 	@mkdir -p $(@D)
 	$(CC) $(filter -m%,$(CFLAGS)) $(LDFLAGS) -shared \
 	    -Wl,-soname,libmon.so.1,-z,nodelete,-z,now -o $@ $^ $(LIBC_PARTS)

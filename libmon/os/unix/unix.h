@@ -13,11 +13,6 @@
 /* Ignored by default, so it harms no program that resets it or execs. */
 #define MON_SAMPLE_SIGNAL SIGURG
 
-enum {
-	MON_DEFAULT_HZ = 250,
-	MON_SECOND_NS = 1000000000
-};
-
 /*
  * MON_SYS(write)(...) is the POSIX function.  A system that can call its kernel
  * directly does so, because the program may have its own function of that name.
@@ -56,20 +51,17 @@ mon_self(void)
 uint64_t mon_unix_clock_ns(clockid_t clock);
 void mon_unix_note_stderr(void);
 void mon_unix_prepare_threads(void);
+/* From now on libc can be used. */
+void mon_unix_note_construction(void);
+/* From now on mon_enter() notices that it is in a new process. */
 void mon_unix_watch_forks(void);
+/* In a child of fork, for the systems that cannot wipe mon_fork_page. */
+void mon_unix_forget_process(void);
 
 typedef void mon_function(void);
 
 /* Goes aside, takes the lock, and calls the action if there is one. */
 void mon_unix_call_locked(mon_function *action);
-
-/*
- * The libc function that a wrapper stands in for.  A static program has no
- * dlsym, but its libc has a second name for the function.  Not for signal
- * handlers, until *cache has been set by a first call.
- */
-mon_function *mon_unix_wrapped(
-    mon_function **cache, const char *name, mon_function *static_twin);
 
 struct dl_phdr_info;
 struct mon_os_image;
@@ -106,8 +98,5 @@ void mon_unix_wipe_on_fork(void *page, size_t size);
 const char *mon_unix_error_text(int error);
 const char *mon_unix_program_path(void);
 bool mon_unix_is_vdso(const struct dl_phdr_info *info);
-/* Calls mon_exit(true) after as many destructors as it can. */
-void mon_unix_exit_last(void);
-_Noreturn void mon_unix_exit_now(int status);
 
 #endif

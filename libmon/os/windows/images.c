@@ -5,6 +5,7 @@
  */
 #include <string.h>
 
+#include "entries.h"
 #include "os/memory.h"
 #include "os/windows/win32.h"
 
@@ -194,7 +195,7 @@ image_at(uintptr_t address)
 }
 
 const struct mon_code *
-mon_windows_code_at(uintptr_t address)
+mon_os_code_at(uintptr_t address)
 {
 	const struct image *image = image_at(address);
 

@@ -57,7 +57,7 @@ mon_os_page_size(void)
 }
 
 uintptr_t
-mon_windows_readable_end(uintptr_t address)
+mon_os_readable_end(uintptr_t address)
 {
 	const DWORD readable = PAGE_READONLY | PAGE_READWRITE | PAGE_WRITECOPY |
 	    PAGE_EXECUTE_READ | PAGE_EXECUTE_READWRITE | PAGE_EXECUTE_WRITECOPY;
@@ -74,7 +74,7 @@ bool
 mon_os_readable(uintptr_t address)
 {
 	const DWORD last_error = GetLastError();
-	const bool readable = mon_windows_readable_end(address) != 0;
+	const bool readable = mon_os_readable_end(address) != 0;
 
 	SetLastError(last_error);
 	return readable;

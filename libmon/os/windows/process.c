@@ -1,10 +1,60 @@
-/* The process: its identity, its environment and its clocks. */
+/* The process: its preparation, identity, environment and clocks. */
 #include <string.h>
 
+#include "arch.h"
 #include "os/text.h"
 #include "os/windows/win32.h"
 
 #define FILETIME_OF_1970 UINT64_C(116444736000000000)
+
+static bool prepared;
+
+bool
+mon_os_prepare(void)
+{
+	return prepared;
+}
+
+/* Two copies would each write mon.out, and one profile would be lost. */
+static bool
+is_only_copy(void)
+{
+	static const WCHAR mark[] = L"libmon is in this process";
+	struct mon_os_guard guard;
+
+	if (FindAtomW(mark) == 0) {
+		AddAtomW(mark);
+		return true;
+	}
+	if (mon_enter(&guard)) {
+		mon_complain("libmon: some calls are not counted, because the "
+			     "process has two copies of libmon; link the "
+			     "program and its DLLs with -lmon",
+		    NULL);
+		mon_leave(&guard);
+	}
+	return false;
+}
+
+/* The sampler runs this image's code, so it must outlast FreeLibrary. */
+bool
+mon_windows_prepare(void)
+{
+	HMODULE image;
+
+	mon_windows_note_stderr();
+	if (!is_only_copy() || !mon_windows_prepare_suspension())
+		return false;
+	GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS |
+		GET_MODULE_HANDLE_EX_FLAG_PIN,
+	    (const void *)&prepared, &image);
+	mon_arch_prepare();
+	mon_windows_prepare_threads();
+	mon_windows_prepare_looks();
+	mon_windows_watch_images();
+	prepared = true;
+	return true;
+}
 
 uint64_t
 mon_os_pid(void)
@@ -50,13 +100,6 @@ mon_os_birth(void)
 	GetProcessTimes(
 	    GetCurrentProcess(), &created, &unused, &unused, &unused);
 	return (struct mon_os_birth){.mark = mon_windows_ns(created)};
-}
-
-/* A second copy never becomes ready; see start.c. */
-bool
-mon_os_is_spare_copy(void)
-{
-	return false;
 }
 
 void

@@ -2,11 +2,12 @@
 
 MACHINE = libmon/arch/$(CPU)/windows
 SYSTEM_CFLAGS = -mcmodel=small
+UNUSED_SOURCES = entries/sample_signals.c recorders/walker.c unwind/unwind.c \
+	unwind/cfi.c format/elf.c
 SYSTEM_SOURCES = $(filter-out %/name.S %/dll.c,$(wildcard libmon/os/*.c \
-	libmon/os/windows/*.c libmon/os/windows/*/*.c $(MACHINE)/*.[cS])) \
-	libmon/format/pe.c
+	libmon/os/windows/*.c libmon/guest/windows/*.c $(MACHINE)/*.[cS]))
 WINDOWS_OBJECTS = $(call libmon_objects,$(LIBMON_SOURCES))
-DLL_OBJECT = $(call libmon_objects,libmon/os/windows/dll.c)
+DLL_OBJECT = $(call libmon_objects,libmon/guest/windows/dll.c)
 -include $(DLL_OBJECT:.o=.d)
 
 # A program may have its own function by one of these names.  A weak definition

@@ -6,6 +6,7 @@
  */
 #include "entries.h"
 #include "os/windows/win32.h"
+#include "windows/registers.h"
 
 static mon_function *hold_off_exit, *allow_exit;
 
@@ -27,24 +28,28 @@ mon_windows_await_suspension(HANDLE thread, CONTEXT *context)
 }
 
 bool
-mon_windows_suspend(HANDLE thread, CONTEXT *context)
+mon_os_suspend(const struct mon_os_timer *timer, struct mon_walk *walk)
 {
+	CONTEXT context;
 	DWORD earlier;
 
 	hold_off_exit();
-	earlier = SuspendThread(thread);
-	if (earlier == 0 && mon_windows_await_suspension(thread, context))
+	earlier = SuspendThread(timer->thread);
+	if (earlier == 0 &&
+	    mon_windows_await_suspension(timer->thread, &context)) {
+		mon_machine_begin_walk(walk, &context);
 		return true;
+	}
 	if (earlier != MAXDWORD)
-		ResumeThread(thread);
+		ResumeThread(timer->thread);
 	allow_exit();
 	return false;
 }
 
 void
-mon_windows_resume(HANDLE thread)
+mon_os_resume(const struct mon_os_timer *timer)
 {
-	ResumeThread(thread);
+	ResumeThread(timer->thread);
 	allow_exit();
 }
 
@@ -69,22 +74,21 @@ void
 mon_windows_hold_threads(void)
 {
 	struct mon_os_timer *timer = NULL;
+	uint64_t id;
 
 	hold_off_exit();
-	while ((timer = mon_next_timer(timer)) != NULL) {
-		const uint64_t id = mon_timer_thread(timer);
-
+	while ((timer = mon_next_timer(timer, &id)) != NULL)
 		if (id != 0 && id != mon_os_thread_id())
 			timer->held = hold(id);
-	}
 }
 
 void
 mon_windows_release_threads(void)
 {
 	struct mon_os_timer *timer = NULL;
+	uint64_t id;
 
-	while ((timer = mon_next_timer(timer)) != NULL) {
+	while ((timer = mon_next_timer(timer, &id)) != NULL) {
 		if (timer->held == NULL)
 			continue;
 		ResumeThread(timer->held);

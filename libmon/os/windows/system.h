@@ -18,14 +18,9 @@ struct mon_os_file {
 	uint64_t volume, index;
 };
 
-/* What the sampler knows of a thread. */
 struct mon_os_timer {
-	void *thread; /* a handle; NULL unless it is armed */
+	void *thread; /* a handle; NULL unless it is open */
 	void *held;   /* another, while mon_windows_hold_threads() lasts */
-	uint64_t cpu_ns, kernel_ns; /* its clocks, when last read */
-	uint64_t charged_ns;	    /* how much of cpu_ns is accounted for */
-	uint64_t charged_kernel_ns;
-	uint64_t looked_at, ran_at; /* by the monotonic clock */
 };
 
 /*

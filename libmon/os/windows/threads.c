@@ -94,3 +94,9 @@ mon_os_on_signal_stack(void)
 {
 	return false;
 }
+
+/* guest/windows/start.c hears of every thread. */
+void
+mon_os_watch_thread(void)
+{
+}

@@ -13,12 +13,9 @@
 #define WIN32_LEAN_AND_MEAN
 #include <windows.h>
 
-#include "entries.h"
-#include "os/windows/machine.h"
+#include "os/looks.h"
 
 enum {
-	MON_DEFAULT_HZ = 250,
-	MON_SECOND_NS = 1000000000,
 	MON_FILETIME_NS = 100
 };
 
@@ -47,14 +44,9 @@ HANDLE mon_windows_open(const WCHAR *path, DWORD access, DWORD disposition);
 HANDLE mon_windows_reopen(const char *path, const struct mon_os_file *file);
 void mon_windows_note_stderr(void);
 
-/* pages.c.  The end of the readable pages at an address, or 0. */
-uintptr_t mon_windows_readable_end(uintptr_t address);
-
 /* images.c */
 void mon_windows_watch_images(void);
 const char *mon_windows_program_path(void);
-/* NULL outside every image's code.  Only reads memory. */
-const struct mon_code *mon_windows_code_at(uintptr_t address);
 
 /* threads.c */
 void mon_windows_prepare_threads(void);
@@ -66,14 +58,11 @@ void mon_windows_name_thread(HANDLE thread, char name[MON_LIVE_NAME_SIZE]);
 /* suspend.c */
 bool mon_windows_prepare_suspension(void);
 bool mon_windows_await_suspension(HANDLE thread, CONTEXT *context);
-/* False, with nothing to resume, if it has ended or is suspended already. */
-bool mon_windows_suspend(HANDLE thread, CONTEXT *context);
-void mon_windows_resume(HANDLE thread);
 /* Suspends every other thread that may use the arena without the lock. */
 void mon_windows_hold_threads(void);
 void mon_windows_release_threads(void);
 
-/* sampler.c */
+/* timers.c */
 bool mon_windows_is_sampler(uint64_t thread_id);
 uint64_t mon_windows_sampler_cpu_ns(void);
 /* Waits for a look in progress; no other follows. */
@@ -81,13 +70,8 @@ void mon_windows_end_looks(void);
 
 /* look.c */
 void mon_windows_prepare_looks(void);
-void mon_windows_begin_looks(struct mon_os_timer *timer);
-/* Samples an armed thread if it is running.  False if it has ended. */
-bool mon_windows_look_at(struct mon_os_timer *timer);
 
-/* unwind.c */
-/* For a suspended thread, and so without the frames' modules. */
-void mon_windows_unwind(struct mon_walk *walk, struct mon_stack *stack);
-void mon_windows_find_modules(struct mon_stack *stack);
+/* process.c.  False if this copy of the runtime is not to be used. */
+bool mon_windows_prepare(void);
 
 #endif

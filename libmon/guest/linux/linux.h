@@ -1,0 +1,41 @@
+/* What the wrappers for Linux share.  All of it is about signals. */
+#ifndef MON_GUEST_LINUX_H
+#define MON_GUEST_LINUX_H
+
+#include "entries/sample.h"
+#include "guest/unix/unix.h"
+#include "os/linux/linux.h"
+
+/* sample.c.  For the signal's handler. */
+void mon_linux_take_sample(const siginfo_t *info, const ucontext_t *context);
+
+/* wrap_action.c */
+void mon_linux_prepare_signals(void);
+/* Whether the sampler has the signal, and the program no handler for it. */
+bool mon_linux_has_signal_alone(void);
+/* sigaction(), by a name that the program cannot have taken. */
+int mon_linux_set_action(
+    int number, const struct sigaction *action, struct sigaction *old);
+
+/* wrap_mask.c */
+/* As the program sees the masks.  Returns the old one. */
+mon_mask mon_linux_change_mask(int how, mon_mask asked);
+/* What a new thread takes over from its creator. */
+bool mon_linux_lets_through(void);
+void mon_linux_begin_mask(bool lets_through);
+/* Whether the sample that has just come was waiting behind a mask. */
+enum mon_delay mon_linux_delay(void);
+/* Makes a signal pending again, if the program believes that it is blocked. */
+bool mon_linux_hold_back(const siginfo_t *info, ucontext_t *context);
+/* Around a handler during which there must be no sample. */
+void mon_linux_mask_for_handler(mon_mask mask);
+void mon_linux_mask_after_handler(mon_mask mask);
+
+/* wrap_stack.c */
+typedef void mon_handler(int, siginfo_t *, void *);
+
+/* Calls a handler of the program's where SA_ONSTACK would have put it. */
+void mon_linux_call_on_signal_stack(
+    mon_handler *handler, int number, siginfo_t *info, void *context);
+
+#endif

@@ -1,0 +1,109 @@
+/* Has libc tell the runtime of the process's start, its forks and its exit. */
+#include <errno.h>
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "entries/process.h"
+#include "guest/unix/unix.h"
+#include "os/unix/elf.h"
+
+#define TEXT_OF(value) #value
+#define QUOTED(macro) TEXT_OF(macro)
+
+/* glibc's reserved names, which no program may take. */
+#ifdef __GLIBC__
+int __cxa_atexit(void (*function)(void *), void *argument, void *owner);
+int __register_atfork(mon_function *before, mon_function *in_parent,
+    mon_function *in_child, void *owner);
+#define pthread_atfork(...) __register_atfork(__VA_ARGS__, NULL)
+#endif
+
+static MON_THREAD_LOCAL struct mon_unix_hold hold_at_fork;
+
+/*
+ * A signal makes the kernel begin a fork again, so that of a large process
+ * might never finish.  The runtime's lock is not taken: fork waits for malloc's
+ * lock, and the thread that has that one may need ours for a sample.
+ */
+static void
+before_fork(void)
+{
+	mon_unix_hold_signals(&hold_at_fork);
+}
+
+static void
+in_parent(void)
+{
+	mon_unix_call_locked(mon_count_child);
+	mon_unix_release_signals(&hold_at_fork);
+}
+
+static void
+in_child(void)
+{
+	mon_unix_forget_process();
+	mon_unix_call_locked(NULL);
+	mon_unix_release_signals(&hold_at_fork);
+}
+
+void
+mon_prepare_guest(void)
+{
+	pthread_atfork(before_fork, in_parent, in_child);
+	mon_unix_prepare_wrappers();
+}
+
+/* libmon.so has its own; a copy in the program always has the hooks. */
+__attribute__((weak)) bool
+mon_unix_is_spare_copy(void)
+{
+	return false;
+}
+
+/* gcrt1.o has registered _mcleanup by now, so mon_exiting will precede it. */
+__attribute__((used)) static void
+construct(void)
+{
+	const int saved_errno = errno;
+
+	mon_unix_note_construction();
+	mon_os_prepare();
+	atexit(mon_exiting);
+	mon_unix_note_first_images();
+	mon_ready(mon_unix_is_spare_copy());
+	errno = saved_errno;
+}
+
+static void
+exit_in_order(void *unused)
+{
+	(void)unused;
+	mon_exit(true);
+}
+
+/*
+ * glibc runs an exit handler that is added now after the destructors of all
+ * libraries, so their calls are counted too.
+ */
+__attribute__((used)) static void
+destruct(void)
+{
+#if defined(__GLIBC__) && MON_OS_CALLS_KERNEL
+	if (__cxa_atexit(exit_in_order, NULL, NULL) == 0)
+		return;
+#endif
+	exit_in_order(NULL);
+}
+
+/*
+ * Priority 1 runs before, and after, any of the program's.  It is reserved, and
+ * old compilers cannot be told not to warn of it in an attribute.
+ */
+#define RUN_FROM(array, function)                                        \
+	__asm__(".pushsection ." #array ".00001, \"aw\", %" #array "\n"  \
+		".balign " QUOTED(__SIZEOF_POINTER__) "\n"               \
+						      ".dc.a " #function \
+						      "\n.popsection")
+
+RUN_FROM(init_array, construct);
+RUN_FROM(fini_array, destruct);

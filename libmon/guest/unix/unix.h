@@ -1,0 +1,24 @@
+/* What the wrappers of all Unix systems share. */
+#ifndef MON_GUEST_UNIX_H
+#define MON_GUEST_UNIX_H
+
+#include "entries.h"
+
+/*
+ * The libc function that a wrapper stands in for.  A static program has no
+ * dlsym, but its libc has a second name for the function.  Not for signal
+ * handlers, until *cache has been set by a first call.
+ */
+mon_function *mon_unix_wrapped(
+    mon_function **cache, const char *name, mon_function *static_twin);
+
+/* Whether the program's hooks go to another copy of libmon. */
+bool mon_unix_is_spare_copy(void);
+
+/* Each system supplies these two. */
+
+/* Looks up the real functions now, while dlsym is safe. */
+void mon_unix_prepare_wrappers(void);
+_Noreturn void mon_unix_exit_now(int status);
+
+#endif

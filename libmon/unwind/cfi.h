@@ -1,0 +1,14 @@
+/*
+ * Just enough of DWARF's call frame information, from .eh_frame, to follow the
+ * stack pointer, the frame pointer and the return address.
+ */
+#ifndef MON_CFI_H
+#define MON_CFI_H
+
+#include "arch/frame_rules.h"
+
+/* False if the tables, indexed by .eh_frame_hdr, say nothing of the address. */
+bool mon_cfi_rules(const struct mon_tables *tables, uintptr_t address,
+    struct mon_rules *rules);
+
+#endif

@@ -1,0 +1,36 @@
+/*
+ * Collects the frames of a stack of any depth.  Of one that is too deep, the
+ * inner and the outer frames are kept, with a gap between them.
+ */
+#ifndef MON_UNWIND_FRAMES_H
+#define MON_UNWIND_FRAMES_H
+
+#include "format/profile.h"
+
+enum {
+	MON_MOST_FRAMES = 2048, /* on any path from the root */
+	/* An unwinder gives up here, in case a damaged stack is a circle. */
+	MON_MOST_WALKED = 1024 * 1024
+};
+
+/* From the interrupted instruction outwards. */
+struct mon_stack {
+	size_t depth;
+	bool is_cut;
+	struct mon_stack_frame {
+		uintptr_t address;
+		uint32_t module; /* its number, or 0 */
+		uint32_t kind;	 /* MON_PC, MON_RETURN or MON_GAP */
+	} frames[MON_MOST_FRAMES];
+};
+
+struct mon_frames {
+	struct mon_stack *stack;
+	size_t count; /* starts at 0 */
+};
+
+/* From the innermost outwards. */
+void mon_frames_add(struct mon_frames *frames, struct mon_stack_frame frame);
+void mon_frames_finish(struct mon_frames *frames);
+
+#endif
