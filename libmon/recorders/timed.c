@@ -4,6 +4,7 @@
 #include "recorders/recorder.h"
 #include "storage/arena.h"
 #include "storage/header.h"
+#include "unwind/frames.h"
 
 enum {
 	FRAMES_AT_ONCE = 256,
@@ -17,7 +18,10 @@ struct mon_timed mon_timed;
 static struct mon_timing *spares;
 static struct mon_timing *forking; /* the stack that a new child inherits */
 static bool was_timed;
-static uint64_t first_ticks, first_ns, first_date;
+static struct moment {
+	uint64_t ticks, ns;
+} first;
+static uint64_t first_date;
 static uint64_t clock_ns; /* that CLOCK_TICKS take */
 
 static void
@@ -78,13 +82,36 @@ measure_costs(void (*empty_call)(void))
 	mon_timed.exit_cost = (median(exits) + COST_CALLS / 2) / COST_CALLS;
 }
 
+/*
+ * A preemption between the two readings would stretch every time in the report.
+ * So of a few pairs, this takes the one that was read most quickly.
+ */
+static struct moment
+read_both_clocks(void)
+{
+	struct moment best = {0, 0};
+	uint64_t least_ticks = UINT64_MAX;
+
+	for (int pairs = 0; pairs < 3; pairs++) {
+		const uint64_t before = mon_arch_ticks();
+		const uint64_t ns = mon_os_monotonic_ns();
+		const uint64_t ticks = mon_arch_ticks() - before;
+
+		if (ticks < least_ticks) {
+			least_ticks = ticks;
+			best = (struct moment){before, ns};
+		}
+	}
+	return best;
+}
+
 void
 mon_timed_update_clock(void)
 {
-	uint64_t ticks = mon_arch_ticks() - first_ticks;
-	uint64_t ns = mon_os_monotonic_ns() - first_ns;
+	const struct moment now = read_both_clocks();
 
-	clock_ns = mon_scale(CLOCK_TICKS, ns, ticks);
+	clock_ns =
+	    mon_scale(CLOCK_TICKS, now.ns - first.ns, now.ticks - first.ticks);
 	mon_header_set_clock(CLOCK_TICKS, clock_ns);
 	mon_flag_set(MON_TIMED, true);
 }
@@ -93,8 +120,7 @@ void
 mon_timed_switch_on(void (*empty_call)(void), bool counting)
 {
 	mon_contexts_reset(); /* samples are in another unit */
-	first_ticks = mon_arch_ticks();
-	first_ns = mon_os_monotonic_ns();
+	first = read_both_clocks();
 	first_date = mon_os_date_ns();
 	measure_costs(empty_call);
 	mon_timed_update_clock();
@@ -221,7 +247,7 @@ add_cursor(struct mon_timing *timing)
 
 	if (cursor == NULL)
 		return false;
-	cursor->anchor_ticks = first_ticks;
+	cursor->anchor_ticks = first.ticks;
 	cursor->anchor_date = first_date;
 	mon_arena_publish();
 	timing->cursor = cursor;
