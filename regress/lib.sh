@@ -6,6 +6,9 @@
 #	BUILD	the build under test	CC	the compiler for its target
 #	SHARED	reference data, if any	RUN	the target's emulator, if any
 #	PROF	the prof to use, if not that of the build
+#
+# A case compares exact things, and waits for events, never for a time.  What it
+# says of real times, with "measured", is compared only by make bench.
 
 : "${RUN:=}" "${PROF:=$BUILD/bin/prof}"
 LC_ALL=C
@@ -21,10 +24,16 @@ skip() {
 	exit 77
 }
 
+# lack_tool REASON: .ci/run has installed them all, and sets TOOLS_REQUIRED.
+lack_tool() {
+	[ -z "${TOOLS_REQUIRED-}" ] || fail "$@"
+	skip "$@"
+}
+
 # need PROGRAM ...
 need() {
 	for tool; do
-		command -v "$tool" >/dev/null || skip "$tool is not installed"
+		command -v "$tool" >/dev/null || lack_tool "$tool is not installed"
 	done
 }
 
@@ -72,16 +81,29 @@ between() {
 	    fail "${4:-value}: got '$1', expected $2 to $3"
 }
 
-# unless_stalled CHECK ...: for a check that rests on the times of a real run.
-# A virtual machine may stop for 0.1 s and charge that to a thread's CPU clock.
-# So regress/run repeats a case that fails here, and no other.
-unless_stalled() {
-	("$@") || exit 75
+# measured NUMBER LOW HIGH [WHAT]: a real time, or a figure that follows from
+# one.  If MEASURING names a file, the verdict is added to that.  The case goes
+# on either way, since the machine may be to blame.
+measured() {
+	[ -n "${MEASURING-}" ] || return 0
+	verdict=met
+	(between "$@") 2>/dev/null || verdict=MISSED
+	echo "  $CASE: ${4:-value}: $1, expected $2 to $3 $verdict" >>"$MEASURING"
 }
 
-# measured NUMBER LOW HIGH [WHAT]: a time, or a figure that follows from one.
-measured() {
-	unless_stalled between "$@"
+# sampled NUMBER LOW HIGH [WHAT]: a measurement of something that spend.h has
+# kept busy, or has never run.  Whether it is 0 is then exact.
+sampled() {
+	[ "$2" = 0 ] || between "$1" 1e-9 1e99 "${4:-value}"
+	[ "$3" != 0 ] || between "$1" 0 0 "${4:-value}"
+	measured "$@"
+}
+
+# await COMMAND ...: until it succeeds, or the runner gives up on the case.
+await() {
+	until "$@"; do
+		sleep 0.02
+	done
 }
 
 # contains FILE EXTENDED-REGEX

@@ -1,5 +1,4 @@
-/* The samples of a system where a thread of ours looks at each of the others.
- */
+/* The samples of a system where a thread of ours looks at the others. */
 #include "control/recording.h"
 #include "entries.h"
 #include "entries/sample.h"

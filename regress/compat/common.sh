@@ -86,7 +86,7 @@ need_new_gcc() {
 			return
 		fi
 	done
-	skip "no gcc 14 or later; NEW_GCC may name one"
+	lack_tool "no gcc 14 or later; NEW_GCC may name one"
 }
 
 # make_top ARGUMENT ...: in the source tree, for the build under test.

@@ -109,23 +109,20 @@ test_pg_is_for_gprof() {
 }
 
 write_caller() {
+	cp "$TOP/regress/spend.h" .
 	cat >caller.c <<-'EOF'
 	#include <mon.h>
-	#include <time.h>
+	#include "spend.h"
 	#warning once
-	void spin(void) {
-		while (clock() < CLOCKS_PER_SEC / 5)
-			for (volatile int i = 0; i < 100000; i++)
-				continue;
-	}
+	void work(void) { spin(200); }
 	int ENTRY(void) {
 		static WORD space[999];
-		monitor(spin, ENTRY, space, 999, 9);
+		monitor(work, ENTRY, space, 999, 9);
 	#ifndef PLUGIN /* in a plain host, this name is libc's */
 		if (moncontrol(1) != 1)
 			return 1;
 	#endif
-		spin();
+		work();
 		return monitor(0);
 	}
 	EOF
@@ -144,7 +141,7 @@ test_monitor_links_without_p() {
 	moncc -DENTRY=main caller.c
 	./a.out
 	prof a.out >report
-	contains report '^ *(9[0-9]|100)\.[0-9] .* spin$'
+	sampled "$(awk '$NF == "work" { print $1 }' report)" 90 100 percent
 }
 
 test_monitor_on_standard_input() {
@@ -160,7 +157,7 @@ test_monitor_in_a_plugin() {
 	$CC -o host host.c -ldl
 	./host
 	prof host >report
-	contains report ' spin'
+	contains report ' work'
 }
 
 test_p_only_when_compiling() {

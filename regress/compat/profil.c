@@ -12,24 +12,21 @@
 int profil(unsigned short *, size_t, size_t, unsigned);
 #endif
 
+#include "../spend.h"
+
 enum {
-	BUCKETS = 64,
+	BUCKETS = 256,
 	SCALE_16_BYTES = 0x2000,
-	LEAD = 16,	   /* buckets before spin */
-	MISSED_A_TIME = 75 /* see unless_stalled in lib.sh */
+	LEAD = 16 /* buckets before work */
 };
 
 static unsigned short buckets[2 * BUCKETS];
 
-/* Takes a fifth of a second, which is 20 ticks. */
+/* Takes a fifth of a second, which is 20 of profil's ticks. */
 __attribute__((noinline)) static void
-spin(void)
+work(void)
 {
-	clock_t end = clock() + CLOCKS_PER_SEC / 5;
-
-	while (clock() < end)
-		for (volatile int i = 0; i < 1000000; i++)
-			continue;
+	spin_away(whole_budget(200));
 }
 
 static void
@@ -37,48 +34,51 @@ start(size_t count, unsigned scale)
 {
 	memset(buckets, 0, sizeof(buckets));
 	if (profil(buckets, count * sizeof(*buckets),
-		(uintptr_t)spin - (uintptr_t)16 * LEAD, scale) != 0) {
+		(uintptr_t)work - (uintptr_t)16 * LEAD, scale) != 0) {
 		perror("profil");
 		exit(1);
 	}
 }
 
+/* Prints the number of ticks, for the caller to measure. */
 static void
-expect(int from, int to, int low, int high, const char *what)
+expect(int from, int to, int has_any, const char *what)
 {
 	int ticks = 0;
 
 	for (int i = from; i < to; i++)
 		ticks += buckets[i];
-	if (ticks < low || ticks > high) {
-		fprintf(stderr, "%s: %d ticks, expected %d to %d\n", what,
-		    ticks, low, high);
-		exit(ticks < low ? MISSED_A_TIME : 1);
+	if ((ticks > 0) != has_any) {
+		fprintf(stderr, "%s: %d ticks\n", what, ticks);
+		exit(1);
 	}
+	if (has_any)
+		printf("%d\n", ticks);
+	fflush(stdout);
 }
 
 int
 main(void)
 {
 	start(BUCKETS, SCALE_16_BYTES);
-	spin();
-	expect(LEAD, LEAD + 16, 8, 40, "in spin");
+	work();
+	expect(LEAD, BUCKETS, 1, "in work");
 
 	start(LEAD, SCALE_16_BYTES);
-	spin();
-	expect(LEAD, 2 * BUCKETS, 0, 0, "past the buffer");
+	work();
+	expect(LEAD, 2 * BUCKETS, 0, "past the buffer");
 
 #ifndef __GLIBC__ /* which samples at a scale of 0, and not in a child */
 	int status = 0;
 
 	start(BUCKETS, 0);
-	spin();
-	expect(0, 2 * BUCKETS, 0, 0, "when off");
+	work();
+	expect(0, 2 * BUCKETS, 0, "when off");
 
 	start(BUCKETS, SCALE_16_BYTES);
 	if (fork() == 0) {
-		spin();
-		expect(LEAD, LEAD + 16, 8, 40, "in a child");
+		work();
+		expect(LEAD, BUCKETS, 1, "in a child");
 		execlp("sh", "sh", "-c",
 		    "i=0; while [ $i -lt 50000 ]; do i=$((i + 1)); done", NULL);
 		exit(1);
@@ -86,7 +86,7 @@ main(void)
 	if (wait(&status) < 0 || status != 0) {
 		fputs(
 		    "the child, or the program that it ran, failed\n", stderr);
-		return WEXITSTATUS(status) == MISSED_A_TIME ? MISSED_A_TIME : 1;
+		return 1;
 	}
 #endif
 	return 0;

@@ -19,7 +19,8 @@ test_system_profil() {
 	echo 'int profil(); int main(void) { return profil(0, 0, 0, 0); }' >has.c
 	$CC has.c || skip "libc has no profil"
 	$CC -o profil "$HERE/profil.c"
-	./profil
+	./profil >ticks
+	measured "$(cat ticks)" 8 40 ticks
 }
 
 test_cygwin_is_refused_plainly() {

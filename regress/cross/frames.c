@@ -40,7 +40,7 @@ sort(void)
 int
 main(void)
 {
-	SPEND (400)
+	SPEND_WHOLE (400)
 		REPEAT (20)
 			sort();
 	exit(0);

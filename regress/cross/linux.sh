@@ -46,7 +46,7 @@ check_frames() {
 	    stacks >inner
 	grep -E '^main;sort;.*;compare;with_array(;leaf)? ' inner >whole
 	equal "$(grep -Fvxf whole inner | grep -v '^<unknown>;')" '' "stacks with $*"
-	measured "$(awk '{ sum[FILENAME] += $NF }
+	sampled "$(awk '{ sum[FILENAME] += $NF }
 	    END { print sum["whole"] / sum["inner"] }' whole inner)" 0.5 1 \
 	    "share of whole stacks with $*"
 }

@@ -25,26 +25,24 @@ test_parts_named_in_a_static_link() {
 	cat >threads.c <<-'EOF'
 	#include <pthread.h>
 	#include <signal.h>
-	#include <time.h>
-	static void *spin(void *unused) {
+	#include "spend.h"
+	static void *work(void *unused) {
 		sigset_t all;
 		sigfillset(&all);
 		pthread_sigmask(SIG_BLOCK, &all, 0);
-		while (clock() < CLOCKS_PER_SEC / 5)
-			for (volatile int i = 0; i < 100000; i++)
-				continue;
+		spin(200);
 		return unused;
 	}
 	int main(void) {
 		pthread_t thread;
-		return pthread_create(&thread, 0, spin, 0) || pthread_join(thread, 0);
+		return pthread_create(&thread, 0, work, 0) || pthread_join(thread, 0);
 	}
 	EOF
-	moncc -c threads.c
+	moncc -I"$TOP/regress" -c threads.c
 	moncc -p -static threads.o -lpthread -ldl -lrt
 	./a.out
 	prof a.out >report
-	contains report '^ *([7-9][0-9]|100)\.[0-9] .* spin$'
+	sampled "$(awk '$NF == "work" { print $1 }' report)" 70 100 percent
 }
 
 test_plugin_reaches_the_programs_runtime() {

@@ -6,7 +6,7 @@ test_harnesses_run_briefly() {
 	[ -z "$RUN" ] || skip "the fuzzers run only natively"
 	echo 'int LLVMFuzzerTestOneInput(void) { return 0; }' >probe.c
 	clang -fsanitize=fuzzer,address,undefined probe.c 2>/dev/null ||
-	    skip "clang has no libFuzzer"
+	    lack_tool "clang has no libFuzzer"
 	"$TOP/regress/fuzz/run" . -seed=1 -runs=3000 >summary ||
 	    fail "$(cat summary)"
 	equal "$(grep -c ': Done 3000 runs' summary)" \

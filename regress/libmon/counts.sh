@@ -28,8 +28,10 @@ test_700_seconds_at_one_address() {
 	run_quietly ./prog minutes
 	report --sum=mon.out prog mon.out.live
 	report prog mon.out
-	took burn 700.1 700.3
+	between "$(self burn)" 700 1e9 seconds
+	measured "$(self burn)" 700.1 700.3 seconds
 	historical mon.out
+	between "$(classic burn 3)" 65535 69999 'saturated ticks'
 	measured "$(classic burn 3)" 65535 65560 'saturated ticks'
 }
 

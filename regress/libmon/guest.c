@@ -257,12 +257,20 @@ work_and_wait_in_turn(void)
 {
 	const struct timespec moment = {0, 20000};
 
-	SPEND (200) {
+	SPEND_WHOLE (100) {
 		CHECK(nanosleep(&moment, NULL) == 0);
 		CHECK(ppoll(NULL, 0, &moment, NULL) == 0);
 		for (volatile int i = 0; i < 10000; i++)
 			continue;
 	}
+}
+
+static void
+work_unseen(void)
+{
+	REPEAT (500)
+		leaf();
+	spin(100);
 }
 
 static void
@@ -274,7 +282,7 @@ block_sigurg(void)
 	sigemptyset(&set);
 	sigaddset(&set, SIGURG);
 	CHECK(sigprocmask(SIG_BLOCK, &set, NULL) == 0);
-	work();
+	work_unseen();
 	CHECK(sigprocmask(SIG_BLOCK, NULL, &set) == 0);
 	CHECK(sigismember(&set, SIGURG));
 }

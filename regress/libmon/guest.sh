@@ -53,7 +53,7 @@ test_valgrind_is_silent() {
 	lacks err '[Ww]arning|WARNING|unknown'
 	report
 	called start_and_end 1
-	measured "$(field samples)" 3 1000 samples
+	sampled "$(field samples)" 3 1000 samples
 
 	# Samples that arrive as a thread waits, and then a frame of odd size.
 	cat >frames.c <<-'EOF'
@@ -113,22 +113,15 @@ test_every_signal_reset() {
 	build guest.c -p
 	run_quietly ./prog reset_signals
 	saw_all_the_work
+	measured "$(field total_seconds)" 0.19 0.3 total
 	run_quietly ./prog reset_signals to_ignore
 	saw_all_the_work
-}
-
-test_every_signal_reset_keeps_counts_and_total() {
-	build guest.c -p
-	run_quietly ./prog reset_signals
-	report
-	called leaf 1000
-	measured "$(field total_seconds)" 0.19 0.3 total
 }
 
 test_own_sigprof_and_itimer() {
 	build guest.c -p
 	run_quietly ./prog own_sigprof
-	measured "$(cat out)" 5 30 "the program's own ticks"
+	sampled "$(cat out)" 5 30 "the program's own ticks"
 	if [ "$SYSTEM" = posix ]; then
 		# Those ticks are its samples, and a busy machine misses some.
 		report
@@ -169,5 +162,6 @@ test_time_with_sigurg_blocked_is_unsampled() {
 	report
 	called leaf 1000
 	took work 0.06 0.14
+	took work_unseen 0 0
 	measured "$(field unsampled_seconds)" 0.08 0.15 unsampled
 }

@@ -120,10 +120,19 @@ called() {
 	    "calls of $1"
 }
 
-# took FUNCTION LOW HIGH [IMAGE]: in seconds of its own.
+# self FUNCTION [IMAGE]: its own seconds.
+self() {
+	sum self_seconds "\"name\":\"$1\"" "\"image\":\"[^\"]*$2"
+}
+
+# took FUNCTION LOW HIGH [IMAGE]: see "sampled" in lib.sh.
 took() {
-	measured "$(sum self_seconds "\"name\":\"$1\"" "\"image\":\"[^\"]*$4")" \
-	    "$2" "$3" "seconds in $1 $4"
+	sampled "$(self "$1" "$4")" "$2" "$3" "seconds in $1${4:+ of $4}"
+}
+
+# slept FUNCTION SECONDS: in a timed run.  No sleep is shorter than was asked.
+slept() {
+	between "$(self "$1")" "$2" 1e9 "seconds in $1"
 }
 
 # arc KEY CALLER CALLEE: from a report with --graph.

@@ -32,6 +32,7 @@ test_program_may_have_its_own_write_and_close() {
 		run_quietly ./prog
 		profiles mon.out
 		report
-		took work 0.02 1
+		called main 1
+		measured "$(self work)" 0.02 1 seconds
 	done
 }

@@ -148,7 +148,9 @@ test_crash_replaces_an_earlier_one_with_its_pid() {
 	need_containers
 	prepare
 	crash unshare -rpf ./prog count 1
-	sleep 0.02 # the kernel gives a process's birth in hundredths
+	# The kernel gives a process's birth in the same hundredths.
+	read -r born _ </proc/uptime
+	await grep -qv "^$born " /proc/uptime
 	crash unshare -rpf ./prog count 2
 	profiles mon.out.live
 	each_has 2 mon.out.live

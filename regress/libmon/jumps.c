@@ -23,8 +23,7 @@ fail(long ms)
 	longjmp(landing, 1);
 }
 
-/* around BEFORE AFTER NEXT: waits so many ms, and then calls, returns or exits.
- */
+/* around BEFORE AFTER NEXT: waits so many ms; then calls, returns or exits. */
 static void
 around(void)
 {
@@ -43,7 +42,7 @@ work_untimed(void)
 {
 	volatile char room[4096] = "";
 
-	spin(300 + room[0]);
+	spin_away(whole_budget(300 + room[0]));
 }
 
 static void

@@ -2,11 +2,10 @@
 # --timed is right about waits and callers, or says that it may not be.
 . "$HERE/helpers.sh"
 
-# waited FUNCTION OTHER: it has the 0.3 s.  On a busy machine the other gets
-# some time too.
+# waited FUNCTION OTHER: it has the 0.3 s, and so the other has not.
 waited() {
 	report
-	took "$1" 0.29 100
+	slept "$1" 0.29
 	took "$2" 0 0.2
 	lacks advice 'wrong'
 }
@@ -62,7 +61,7 @@ test_a_wait_whose_owner_is_unknown_draws_a_warning() {
 	# A sample in the waiting function may remove the doubt.
 	run_quietly ./prog around 0 100 return
 	report
-	grep -q 'may be in the wrong function' advice || took around 0.09 100
+	grep -q 'may be in the wrong function' advice || slept around 0.09
 }
 
 test_coroutines_draw_a_warning() {
@@ -79,7 +78,12 @@ test_coroutines_draw_a_warning() {
 	contains advice 'switched stacks'
 }
 
-# look_at SCENARIO: reports on it when it has been stuck for 0.3 s, and kills it.
+report_shows() {
+	report
+	("$@") 2>/dev/null
+}
+
+# look_at SCENARIO CHECK ...: reports on it until the check passes, and kills it.
 look_at() {
 	build jumps.c --timed
 	mkfifo said
@@ -87,24 +91,26 @@ look_at() {
 	pid=$!
 	trap 'kill $pid' EXIT
 	read -r _ <said
-	sleep 0.3
-	report
+	shift
+	await report_shows "$@"
 	trap - EXIT
 	kill $pid
 	wait $pid || :
 }
 
 test_a_wait_in_progress_is_in_the_live_report() {
-	look_at hang
-	took stuck 0.29 100
+	look_at hang slept stuck 0.29
+	while_alive=$(self stuck)
 	report
+	between "$(self stuck)" 0 "$(calc "$while_alive - 0.001")" 'once killed'
 	took stuck 0 0.25
 }
 
 test_a_wait_in_progress_after_a_jump_is_mentioned() {
-	look_at hang_after_a_jump
+	look_at hang_after_a_jump \
+	    contains advice ' s is in no row: it has passed since a longjmp'
+	called fail 1
 	took fail 0 0.25
-	contains advice ' s is in no row: it has passed since a longjmp'
 }
 
 test_contexts_stop_growing_at_their_limit() {

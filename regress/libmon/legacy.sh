@@ -140,7 +140,7 @@ test_program_with_its_own_monitor() {
 		# shellcheck disable=SC2086
 		old bourne.c $flags
 		run_quietly ./prog
-		measured "$(cat out)" 15 100 "ticks with $flags"
+		sampled "$(cat out)" 15 100 "ticks with $flags"
 	done
 	report
 	called leaf 100
@@ -173,7 +173,7 @@ test_aix_several_ranges() {
 		called second 0
 		called third 2
 		called fourth 0
-		measured "$(field outside_seconds)" 0.06 0.15 'time outside'
+		sampled "$(field outside_seconds)" 0.06 0.15 'time outside'
 	done
 }
 

@@ -102,7 +102,7 @@ in_libc(void)
 static void
 in_vdso(void)
 {
-	SPEND (300)
+	SPEND_WHOLE (300)
 		REPEAT (10000)
 			seconds(CLOCK_MONOTONIC);
 }

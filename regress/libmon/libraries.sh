@@ -198,7 +198,7 @@ test_range_in_a_library() {
 	called red 1 red.so
 	called red_leaf 0
 	took red 0.06 0.14 red.so
-	measured "$(field outside_seconds)" 0.06 0.15 'time outside'
+	sampled "$(field outside_seconds)" 0.06 0.15 'time outside'
 }
 
 test_ten_libraries_make_a_small_file() {
@@ -305,7 +305,7 @@ test_fork_while_another_thread_holds_the_loaders_lock() {
 	}
 	EOF
 	moncc -p -pthread -o prog held.c ./red.so
-	run_quietly timeout -s KILL 20 ./prog
+	run_quietly ./prog
 	report prog "mon.out.$(cat out)"
 	called red_leaf 7 red.so
 }
@@ -334,9 +334,9 @@ test_a_handler_does_not_wait_for_the_loaders_lock() {
 	}
 	static int hold(struct dl_phdr_info *info, size_t size, void *unused) {
 		pthread_kill(thread, SIGUSR1);
-		for (int i = 0; i < 5000 && !is_handled; i++)
+		while (!is_handled)
 			usleep(1000);
-		return is_handled ? 1 : (_exit(1), 0);
+		return 1;
 	}
 	static void take_lock(void) { dl_iterate_phdr(hold, 0); }
 	int main(void) {

@@ -11,7 +11,7 @@ profiles_rightly() {
 	took burn 0.06 0.15
 	historical mon.out
 	equal "$(classic leaf)" 4321 'classic count'
-	measured "$(classic burn 3)" 5 15 'classic ticks'
+	sampled "$(classic burn 3)" 5 15 'classic ticks'
 	rm mon.out
 }
 

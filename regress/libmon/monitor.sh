@@ -11,7 +11,7 @@ test_range_restricts_counts_and_time() {
 	took heavy 0.22 0.35
 	took light 0.06 0.14
 	took beyond 0 0
-	measured "$(field outside_seconds)" 0.15 0.3 'time outside'
+	sampled "$(field outside_seconds)" 0.15 0.3 'time outside'
 	adds_up 0.6
 }
 
@@ -23,8 +23,8 @@ test_historical_reader_agrees() {
 	equal "$(classic highpc)" "$(address beyond)" highpc
 	equal "$(classic nslots)" 600 nslots
 	equal "$(classic first) $(classic heavy) $(classic beyond)" '1 1 0' calls
-	measured "$(classic heavy 3)" 22 35 'ticks in heavy'
-	measured "$(classic light 3)" 6 14 'ticks in light'
+	sampled "$(classic heavy 3)" 22 35 'ticks in heavy'
+	sampled "$(classic light 3)" 6 14 'ticks in light'
 }
 
 test_times_alone_without_p() {
@@ -116,6 +116,7 @@ test_any_other_restart_replaces() {
 		profiles mon.out
 		report
 		called first 40
+		took light 0 0
 		measured "$(field total_seconds)" 0 0.05 "seconds after $how"
 	done
 }

@@ -79,8 +79,7 @@ static void
 earned(void)
 {
 	call_both(1000);
-	REPEAT (3) /* a stall of the machine may use up one spell */
-		spin(15);
+	spin(45);
 	check_without_hook(4000);
 }
 

@@ -115,7 +115,6 @@ large_forks(void)
 	madvise(memory, size, MADV_NOHUGEPAGE);
 	for (size_t i = 0; i < size; i += 4096)
 		memory[i] = 1;
-	alarm(100);
 	REPEAT (5) {
 		const pid_t child = fork();
 

@@ -57,6 +57,14 @@ test_children_are_mentioned_and_add_up() {
 test_commands_leave_no_litter() {
 	once prog build processes.c -p
 	run_quietly ./prog commands
+	# A child that lasts for 10 ms of CPU time, or 0.25 s, does get a file.
+	for lasting in mon.out.*.live; do
+		[ -f "$lasting" ] || continue
+		report prog "$lasting"
+		between "$(calc "$(field cpu_seconds) / 0.01 + \
+		    $(field wall_seconds) / 0.25")" 1 1e9 "the age of $lasting"
+		rm "$lasting"
+	done
 	# qemu makes a fork of vfork, and the child's _exit is then a stop.
 	[ -n "$RUN" ] || profiles mon.out
 	report

@@ -42,7 +42,7 @@ split(void)
 static void
 in_hook(void)
 {
-	SPEND (150)
+	SPEND_WHOLE (150)
 		REPEAT (100000)
 			leaf();
 }
@@ -53,7 +53,7 @@ in_kernel(long ms)
 	static char block[1 << 20];
 	const int zero = open("/dev/zero", O_RDONLY);
 
-	SPEND (ms)
+	SPEND_WHOLE (ms)
 		CHECK(read(zero, block, sizeof(block)) > 0);
 }
 
@@ -247,13 +247,13 @@ restless(void)
 			CHECK(write(back[1], &ball, 1) == 1);
 		_exit(0);
 	}
-	for (int tries = 0; tries < 40 && count_events() > 0; tries++)
+	while (count_events() > 0)
 		SPEND (50)
 			CHECK(write(there[1], &ball, 1) == 1 &&
 			    read(back[0], &ball, 1) == 1);
 	printf("%d\n", count_events());
 	CHECK(close(there[1]) == 0 && wait(NULL) > 0);
-	for (int tries = 0; tries < 40 && count_events() == 0; tries++)
+	while (count_events() == 0)
 		heavy(50);
 	printf("%d\n", count_events());
 }

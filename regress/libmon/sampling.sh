@@ -1,8 +1,8 @@
 # shellcheck shell=sh source=regress/libmon/helpers.sh
-# All of the CPU time is accounted for, at any rate of sampling.
+# Samples of real runs.  weights.sh has the arithmetic, on made-up clocks.
 . "$HERE/helpers.sh"
 
-test_sum_is_the_cpu_time() {
+test_sum_is_the_cpu_time_measured() {
 	build sampling.c -p
 	run_quietly ./prog mixture
 	report
@@ -30,8 +30,8 @@ test_time_goes_to_the_caller_that_spent_it() {
 	build sampling.c -p
 	run_quietly ./prog two_callers
 	report --graph prog
-	measured "$(arc seconds costly heavy)" 0.2 0.32 'seconds from costly'
-	measured "$(arc seconds cheap heavy)" 0.005 0.08 'seconds from cheap'
+	sampled "$(arc seconds costly heavy)" 0.2 0.32 'seconds from costly'
+	sampled "$(arc seconds cheap heavy)" 0.005 0.08 'seconds from cheap'
 }
 
 test_short_run_has_counts_and_names_the_cures() {
@@ -60,14 +60,28 @@ test_default_and_slower_rates() {
 	build sampling.c -p
 	run_quietly ./prog split 400
 	report
-	measured "$(field samples)" 30 130 samples
+	sampled "$(field samples)" 30 130 samples
 	run_quietly PROFHZ=25 ./prog split 400
 	report
+	between "$(field samples)" 0 "$(calc "25 * $(field cpu_seconds) + 2")" samples
 	measured "$(field samples)" 6 14 'samples at 25 Hz'
-	took '(heavy|light)' 0.3 0.45
+	measured "$(self '(heavy|light)')" 0.3 0.45 seconds
 }
 
-test_fast_rate() {
+test_the_kernel_is_asked_for_the_rate() {
+	need strace
+	need_perf_events
+	need_native "the calls are the emulator's"
+	strace -o trace true 2>err || skip 'strace cannot trace here'
+	build sampling.c -p
+	run_quietly PROFHZ=5000 strace -v -o trace ./prog split 0
+	contains trace '^perf_event_open.*sample_period=202739,'
+	run_quietly PROFHZ=25 strace -v -o trace ./prog split 0
+	contains trace '^timer_settime.*it_interval=.tv_sec=0, tv_nsec=40000000.'
+	lacks trace perf_event_open
+}
+
+test_fast_rate_measured() {
 	build sampling.c -p
 	need_perf_events
 	run_quietly PROFHZ=5000 ./prog split 200
@@ -77,7 +91,7 @@ test_fast_rate() {
 }
 
 # The median of five, since the machine may stall in so short a run.
-test_8_ms_at_the_fastest_rate() {
+test_8_ms_at_the_fastest_rate_measured() {
 	build sampling.c -p
 	need_perf_events
 	for _ in 1 2 3 4 5; do
@@ -89,7 +103,7 @@ test_8_ms_at_the_fastest_rate() {
 	measured "$(sort -n shares | sed -n 3p)" 67 83 "heavy's share"
 }
 
-test_fast_rate_accounts_for_system_time() {
+test_fast_rate_accounts_for_system_time_measured() {
 	build sampling.c -p
 	need_perf_events
 	chmod 777 .
@@ -104,7 +118,7 @@ test_system_time_stays_with_its_code() {
 	for rate in 250 10000; do
 		run_quietly PROFHZ=$rate ./prog kernel_then_user
 		report --graph prog
-		measured "$(arc seconds kernel_then_user in_kernel)" 0.11 0.17 \
+		sampled "$(arc seconds kernel_then_user in_kernel)" 0.11 0.17 \
 		    "seconds in the kernel at $rate Hz"
 		took heavy 0.03 0.08
 	done
@@ -112,7 +126,7 @@ test_system_time_stays_with_its_code() {
 
 # These four keep step with the tick at real-time priority.  Two such loops can
 # hide every tick from a third program.
-test_time_hidden_from_the_tick_is_not_moved_alone() {
+test_time_hidden_from_the_tick_is_not_moved_measured() {
 	need_perf_events
 	build sampling.c -p
 	# Three runs, since the rival may miss a tick, and so may the program.
@@ -125,7 +139,7 @@ test_time_hidden_from_the_tick_is_not_moved_alone() {
 	measured "$(sort -n placed | tail -n 1)" 0.005 0.08 'the most, of 0.02 s'
 }
 
-test_loop_in_step_with_the_tick_is_sampled_fairly_alone() {
+test_loop_in_step_with_the_tick_is_sampled_fairly_measured() {
 	need_perf_events
 	build sampling.c -p
 	run_quietly ./prog in_step
@@ -135,39 +149,43 @@ test_loop_in_step_with_the_tick_is_sampled_fairly_alone() {
 		    $(sum self_seconds '"name":"(first|second|third)"')")" \
 		    0.1 0.6 "share of $third"
 	done
-	unless_stalled lacks advice 'in step with'
+	measured "$(grep -c 'in step with' advice)" 0 0 warnings
 }
 
-test_loop_in_step_with_the_tick_is_noticed_alone() {
+test_loop_in_step_with_the_tick_is_noticed_measured() {
 	need_linux_back_end 'does not know the tick'
 	need_native 'there is no seccomp'
 	build sampling.c -p
 	confined perf_events ./prog in_step punctual
 	report
-	unless_stalled contains advice 'in step with.*--timed'
+	measured "$(grep -c 'in step with.*--timed' advice)" 1 1 warnings
 	confined perf_events ./prog split 200
 	report
-	unless_stalled lacks advice 'in step with'
+	measured "$(grep -c 'in step with' advice)" 0 0 warnings
+}
+
+placed_or_noticed() {
+	grep -q 'in step with' advice || measured "$(self heavy)" "$@" seconds
 }
 
 # Where the tick is quicker than the loop, the loop is sampled after all.
-test_loop_between_the_ticks_is_placed_or_noticed_alone() {
+test_loop_between_the_ticks_is_placed_or_noticed_measured() {
 	need_linux_back_end 'does not know the tick'
 	need_native 'there is no seccomp'
 	build sampling.c -p
 	confined perf_events ./prog between_ticks punctual
 	report
-	grep -q 'in step with' advice || took heavy 0 0.16
+	placed_or_noticed 0 0.16
 }
 
 # heavy has 0.075 s of 0.225.  Whether the rest is seen depends on the scheduler.
-test_time_that_dodges_the_tick_is_placed_or_noticed() {
+test_time_that_dodges_the_tick_is_placed_or_noticed_measured() {
 	need_linux_back_end 'does not know the tick'
 	need_native 'there is no seccomp'
 	build sampling.c -p
 	confined perf_events ./prog dodge_the_tick
 	report
-	grep -q 'in step with' advice || took heavy 0.02 0.18
+	placed_or_noticed 0.02 0.18
 }
 
 test_short_run_without_perf_events_is_sent_to_timed() {
@@ -187,13 +205,13 @@ test_restless_thread_goes_without_a_perf_event() {
 	equal "$(xargs <out)" '1 0 1' 'events before, during and after'
 }
 
-test_waiting_for_a_cpu_is_told_from_sleep() {
+test_waiting_for_a_cpu_is_told_from_sleep_measured() {
 	need_linux_back_end 'cannot know it'
 	[ -r /proc/self/schedstat ] || skip 'this kernel has no schedstat'
 	build sampling.c -p
 	run_quietly ./prog share_a_cpu
 	report
-	contains advice 'for a CPU'
+	measured "$(grep -c 'for a CPU' advice)" 1 1 remarks
 }
 
 # Walking this stack takes longer than the time between samples.
@@ -219,9 +237,9 @@ test_deep_stack_keeps_its_outer_frames() {
 	for depth in 2045 3100 5000; do
 		run_quietly ./prog deep $depth $ms
 		report --graph prog
-		measured "$(arc seconds deep descend)" "$least" "$most" \
+		sampled "$(arc seconds deep descend)" "$least" "$most" \
 		    "seconds below a depth of $depth"
-		took heavy "$least" "$most"
+		measured "$(self heavy)" "$least" "$most" 'seconds in heavy'
 	done
 	contains advice 'stacks that were cut'
 }
@@ -248,7 +266,7 @@ test_tables_take_over_after_a_frame_without_any() {
 		run_quietly ./prog
 		report --graph prog
 		lacks advice 'stacks that were cut'
-		measured "$(arc seconds main descend)" 0.08 0.3 "with room[$size]"
+		sampled "$(arc seconds main descend)" 0.08 0.3 "with room[$size]"
 	done
 }
 
@@ -260,7 +278,7 @@ test_fast_rate_falls_back_to_the_timer() {
 		confined PROFHZ=20000 perf_events ./prog split 400
 	fi
 	report
-	measured "$(field samples)" 30 500 samples
+	sampled "$(field samples)" 30 500 samples
 	took heavy 0.22 0.36
 	contains advice 'PROFHZ'
 }
@@ -272,6 +290,6 @@ test_bad_rate_is_reported_and_the_run_goes_on() {
 		said '^libmon: .*PROFHZ'
 		report
 		called heavy 1
-		measured "$(field samples)" 1 2000 "samples at $rate"
+		sampled "$(field samples)" 1 2000 "samples at $rate"
 	done
 }

@@ -17,6 +17,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "../spend.h"
+
 #define UNHOOKED __attribute__((no_instrument_function))
 #define HELPER static inline __attribute__((always_inline)) UNHOOKED
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
@@ -44,49 +46,6 @@ HELPER long
 number(const char *text)
 {
 	return strtol(text, NULL, 10);
-}
-
-HELPER double
-seconds(clockid_t clock)
-{
-	struct timespec now;
-
-	CHECK(clock_gettime(clock, &now) == 0);
-	return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
-struct budget {
-	double cpu_end, next_look;
-};
-
-/*
- * Reading the CPU clock lets the kernel switch threads between its ticks, and a
- * thread that never runs at a tick gets no sample.  So it is read seldom.
- */
-HELPER bool
-lasts(struct budget *budget)
-{
-	const double now = seconds(CLOCK_MONOTONIC);
-
-	if (now >= budget->next_look)
-		budget->next_look =
-		    now + budget->cpu_end - seconds(CLOCK_THREAD_CPUTIME_ID);
-	return now < budget->next_look;
-}
-
-/* Repeats a statement for so much CPU time, however busy the machine is. */
-#define SPEND(ms)                                                       \
-	for (struct budget budget = {seconds(CLOCK_THREAD_CPUTIME_ID) + \
-		     (double)(ms) / 1e3,                                \
-		 0};                                                    \
-	     lasts(&budget);)
-
-HELPER void
-spin(long ms)
-{
-	SPEND (ms)
-		for (volatile int i = 0; i < 50000; i++)
-			continue;
 }
 
 /* Only the plain back end may wake a sleeper; libmon(7) says when. */

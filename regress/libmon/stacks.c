@@ -1,5 +1,4 @@
-/* How much of the program's stacks the runtime uses, and running out of them.
- */
+/* How much of the program's stacks the runtime uses, and their overflow. */
 #include "scenario.h"
 
 #include <pthread.h>
@@ -16,8 +15,7 @@ enum {
 	PAINT = 0xa5,
 	PAINTED = 16 * 1024,
 	ALTERNATE = 64 * 1024,
-	THREAD_STACK = 256 * 1024,
-	PATIENCE_SECONDS = 60
+	THREAD_STACK = 256 * 1024
 };
 
 /* The plain build has no monitor, but glibc has the rest. */
@@ -27,6 +25,7 @@ extern int monstartup(uintptr_t, uintptr_t) __attribute__((weak));
 extern void _mcleanup(void) __attribute__((weak));
 
 static volatile long sink;
+static volatile bool is_spinning;
 static volatile unsigned char *painted;
 static sigjmp_buf escape;
 
@@ -46,8 +45,24 @@ first_calls(void)
 static APART void
 be_sampled(void)
 {
-	REPEAT (20000000)
+	for (is_spinning = true; is_spinning;)
 		sink++;
+}
+
+/* So another thread watches its clock, and counts ticks as spend.h does. */
+static UNHOOKED void *
+end_the_spinning(void *ticked_clock)
+{
+	const clockid_t clock = *(clockid_t *)ticked_clock;
+
+	while (!is_spinning)
+		nap(1);
+	REPEAT (2 * (long)ENOUGH_TICKS)
+		for (const double before = seconds(clock);
+		     seconds(clock) == before;)
+			nap(1);
+	is_spinning = false;
+	return NULL;
 }
 
 static APART void
@@ -106,9 +121,15 @@ static UNHOOKED void *
 measure(void *place)
 {
 	long *depth = place;
+	pthread_t watcher;
+	clockid_t clock;
 
 	depth[0] = depth_of(first_calls);
+	CHECK(pthread_getcpuclockid(pthread_self(), &clock) == 0);
+	clock &= ~3; /* the one that moves on a tick */
+	CHECK(pthread_create(&watcher, NULL, end_the_spinning, &clock) == 0);
 	depth[1] = depth_of(be_sampled);
+	CHECK(pthread_join(watcher, NULL) == 0);
 	return NULL;
 }
 
@@ -275,7 +296,6 @@ overflow(void)
 	pthread_attr_t attributes;
 	pthread_t thread;
 
-	alarm(PATIENCE_SECONDS);
 	CHECK(guard != MAP_FAILED);
 	stack_end = guard + THREAD_STACK;
 	CHECK(mprotect(stack_end, THREAD_STACK, PROT_READ | PROT_WRITE) == 0);
@@ -304,7 +324,6 @@ cancel(void)
 {
 	pthread_t thread;
 
-	alarm(PATIENCE_SECONDS);
 	REPEAT (300) {
 		sink = 0;
 		CHECK(

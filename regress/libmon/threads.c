@@ -121,6 +121,13 @@ unequal(void)
 		join(threads[i]);
 }
 
+static void *
+elder(void *unused)
+{
+	pthread_barrier_wait(&barrier);
+	return worker(unused);
+}
+
 static void
 older_than_the_start(void)
 {
@@ -128,8 +135,8 @@ older_than_the_start(void)
 
 	ms = 200;
 	pthread_barrier_init(&barrier, NULL, 2);
-	thread = spawn(worker);
-	nap(10);
+	thread = spawn(elder);
+	pthread_barrier_wait(&barrier);
 	CHECK(monstartup(0, &etext) == 0);
 	pthread_barrier_wait(&barrier);
 	join(thread);

@@ -23,14 +23,14 @@ test_64_busy_threads() {
 	[ -n "$RUN" ] || [ "$SYSTEM" = posix ] || took worker 0.7 1.2
 }
 
-test_threads_shorter_than_a_tick_are_sampled() {
+test_threads_shorter_than_a_tick_are_sampled_measured() {
 	need_thread_timers
 	need_native 'a thread takes over a tick to start'
 	build threads.c -p
 	run_quietly ./prog crowd 250 1 1 2
 	report
 	called leaf 250
-	took worker 0.3 0.6
+	measured "$(self worker)" 0.3 0.6 seconds
 }
 
 test_many_short_threads_in_bounded_memory() {

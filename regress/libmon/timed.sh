@@ -5,7 +5,7 @@
 
 # The median of five, against the share that the program's own clock saw: 75%
 # if nothing else ran.
-test_8_ms_run() {
+test_8_ms_run_measured() {
 	need_native 'translating the code takes much of the time'
 	build sampling.c --timed
 	for _ in 1 2 3 4 5; do
@@ -37,7 +37,7 @@ test_waits_show_and_the_report_says_so() {
 	build sampling.c --timed
 	run_quietly ./prog waiting
 	report
-	took waiting 1.19 100
+	slept waiting 1.19
 	prof prog >table 2>&1
 	contains table elapsed
 }
@@ -47,7 +47,7 @@ test_hooks_cost_is_shown_apart() {
 	run_quietly ./prog calls 2000000
 	report
 	called leaf 2000000
-	measured "$(calc "$(sum self_seconds '"image":"libmon"') / \
+	sampled "$(calc "$(sum self_seconds '"image":"libmon"') / \
 	    $(field cpu_seconds)")" 0.05 100 "the hooks' time over the CPU time"
 }
 
@@ -65,7 +65,7 @@ unwound() {
 	called descend 10000
 	equal "$(arc calls "$1" descend)" 1000 "calls from $1"
 	equal "$(arc calls "$1" afterwards)" 1 'calls afterwards'
-	measured "$(calc "$(field total_seconds) - \
+	between "$(calc "$(field total_seconds) - \
 	    $(sum total_seconds '"name":"descend"')")" 0.049 1000 \
 	    'seconds not under descend'
 }
@@ -100,7 +100,7 @@ test_exit_from_deep_inside() {
 	run_quietly ./prog exit_from_deep_inside
 	report
 	called descend 100
-	took leave 0.049 100
+	slept leave 0.049
 }
 
 test_recursion_a_million_deep() {
@@ -122,7 +122,7 @@ test_threads() {
 	run_quietly ./prog unequal
 	report
 	took heavy 0.29 100
-	took sleeper 0.29 100
+	slept sleeper 0.29
 }
 
 test_fork() {
@@ -154,11 +154,11 @@ test_range_and_classic_part() {
 	called first 1
 	called beyond 0
 	took heavy 0.29 100
-	measured "$(field outside_seconds)" 0.19 100 'time outside'
+	sampled "$(field outside_seconds)" 0.19 100 'time outside'
 	historical mon.out
 	equal "$(classic lowpc)" "$(address first)" lowpc
 	equal "$(classic first) $(classic heavy) $(classic beyond)" '1 1 0' calls
-	measured "$(classic heavy 3)" 29 10000 'ticks in heavy'
+	sampled "$(classic heavy 3)" 29 10000 'ticks in heavy'
 }
 
 test_pause_and_restart() {

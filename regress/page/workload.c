@@ -1,7 +1,7 @@
-/* Two threads, mutual recursion, and a function that is inlined in one place.
- */
+/* Two threads, mutual recursion, and a function inlined in one place. */
 #include <pthread.h>
-#include <time.h>
+
+#include "../spend.h"
 
 #define NOT_INLINED __attribute__((noinline))
 
@@ -38,12 +38,8 @@ descend(unsigned depth)
 static void *
 work(void *unused)
 {
-	struct timespec used;
-
-	do {
+	SPEND_WHOLE (300)
 		descend(3);
-		clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
-	} while (used.tv_sec == 0 && used.tv_nsec < 300000000);
 	return unused;
 }
 

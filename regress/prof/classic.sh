@@ -202,14 +202,13 @@ test_a_gmon_sum_does_not_wrap() {
 
 test_gmon_from_this_libc() {
 	cat >prog.c <<-EOF
-	#include <time.h>
-	static void spin(void) { for (volatile int i = 0; i < 1000000; i++); }
+	#include "$TOP/regress/spend.h"
+	static void work(void) { spin_away(whole_budget(100)); }
 	static void leaf(void) {}
 	int main(void) {
 		for (int i = 0; i < 1234; i++)
 			leaf();
-		while (clock() < CLOCKS_PER_SEC / 3)
-			spin();
+		work();
 		return 0;
 	}
 	EOF
@@ -220,6 +219,6 @@ test_gmon_from_this_libc() {
 		$RUN ./prog
 		rows prog gmon.out >got
 		contains got '^leaf 1234 '
-		equal "$(names prog gmon.out | cut -d ' ' -f 1)" spin
+		equal "$(names prog gmon.out | cut -d ' ' -f 1)" work
 	done
 }

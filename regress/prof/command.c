@@ -10,6 +10,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "../spend.h"
+
 enum {
 	WORKERS = 3,
 	NOBODY = 65534,
@@ -18,18 +20,13 @@ enum {
 
 static volatile long sink;
 
-void spin(void) __attribute__((noinline));
+void burn(void) __attribute__((noinline));
 void step(void) __attribute__((noinline));
 
-/* 40 ms of CPU time, which is several samples at any kernel's tick. */
 void
-spin(void)
+burn(void)
 {
-	const clock_t end = clock() + CLOCKS_PER_SEC / 25;
-
-	while (clock() < end)
-		for (int i = 0; i < 300000; i++)
-			sink = sink + i;
+	spin(40);
 }
 
 void
@@ -43,7 +40,7 @@ work(void)
 {
 	for (int i = 0; i < 1000; i++)
 		step();
-	spin();
+	burn();
 }
 
 static int

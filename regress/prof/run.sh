@@ -2,8 +2,12 @@
 # prof --run, on the ways to behave that command.c has.
 . "$HERE/made.sh"
 
-# prof looks at the processes only now and then.
-LET_IT_BE_SEEN='until [ -s pid ]; do sleep 0.1; done; sleep 0.5; : >stop; wait'
+# prof sleeps between its looks at the processes, so this counts its sleeps.
+# shellcheck disable=SC2016 # the command's shell expands it
+LET_IT_BE_SEEN='until [ -s pid ]; do sleep 0.02; done
+    sleeps() { sed -n "s/^voluntary_ctxt_switches://p" /proc/$PPID/status; }
+    enough=$(($(sleeps) + 5))
+    until [ $(sleeps) -ge $enough ]; do sleep 0.02; done; : >stop; wait'
 
 # install_prof DIRECTORY: prof finds the runtime from its own place.
 install_prof() {
@@ -52,19 +56,10 @@ left_nothing() {
 	equal "$(find . -name '*mon.out*' -o -path './tmp/*')" "" "stray files"
 }
 
-# await FILE
-await() {
-	for _ in $(seq 600); do
-		[ ! -s "$1" ] || return 0
-		sleep 0.05
-	done
-	fail "no $1 after 30 seconds"
-}
-
 test_an_unmodified_program() {
 	plain
 	exits 0 prof --run ./plain
-	contains out ' spin$'
+	contains out ' burn$'
 	contains err 'to keep the profile, put --save=FILE before --run'
 	lacks err 'give -p|not built|when linking'
 	strip plain
@@ -78,7 +73,7 @@ test_counts_however_it_was_linked() {
 	counted
 	equal "$(steps 0 ./counted)" 1000 "with libmon.a"
 	equal "$(total complete)" true
-	measured "$(total total_seconds)" 0.04 0.079 "seconds, sampled once"
+	sampled "$(total total_seconds)" 0.04 0.079 "seconds, sampled once"
 	build static "$BUILD/bin/moncc" -p -static
 	equal "$(steps 0 ./static)" 1000 static
 	lacks err 'not in the report'
@@ -98,8 +93,8 @@ test_a_tree_of_programs_is_one_report() {
 	counted
 	equal "$(steps 0 sh -c './counted | ./plain; (./counted) & wait')" 2000
 	table functions name image >got
-	contains got '^spin counted$'
-	contains got '^spin plain$'
+	contains got '^burn counted$'
+	contains got '^burn plain$'
 	equal "$(total complete)" true
 	lacks err 'killed|not in the report'
 	left_nothing
@@ -123,7 +118,7 @@ test_timed_and_sampled_processes_are_not_mixed() {
 	build timed "$BUILD/bin/moncc" --timed
 	equal "$(steps 0 ./plain exec ./timed)" 1000
 	contains err '1 of the processes, with .* is left out: timed'
-	measured "$(sed -n 's/.*, with \([0-9.]*\) s .*/\1/p' err)" 0.03 0.099
+	sampled "$(sed -n 's/.*, with \([0-9.]*\) s .*/\1/p' err)" 0.03 0.099
 }
 
 test_the_command_keeps_its_streams_arguments_and_status() {
@@ -156,7 +151,7 @@ test_a_preloaded_library_stays() {
 	case $PROF in */own/*) skip "a sanitized prof takes no preload" ;; esac
 	LD_PRELOAD=$PWD/hello.so exits 0 prof --run ./plain
 	equal "$(grep -c '^hello$' out)" 2 "greetings, of prof and the command"
-	contains out ' spin$'
+	contains out ' burn$'
 }
 
 test_a_death_still_gives_a_report() {
@@ -173,7 +168,7 @@ test_a_death_still_gives_a_report() {
 interrupt() {
 	rm -f pid
 	./plain group "$PROF" --run ./counted linger >out 2>err &
-	await pid
+	await test -s pid
 	kill -s "$1" -- "$2$!"
 	interrupt_status=0
 	wait $! || interrupt_status=$?
@@ -196,7 +191,7 @@ test_a_process_that_outlives_the_command() {
 	    until [ -s pid ]; do sleep 0.05; done')" 1000
 	contains err 'is still running'
 	: >stop
-	await ended
+	await test -s ended
 	equal "$(cat ended late)" 0 "its status and messages"
 	left_nothing
 }
@@ -268,7 +263,7 @@ test_prof_finds_the_runtime_wherever_it_is() {
 	install_prof 'a place'
 	ln -s 'a place/bin/prof' link
 	exits 0 ./link --run ./plain
-	contains out ' spin$'
+	contains out ' burn$'
 	rm 'a place/lib/libmon.so.1'
 	refuses 'libmon\.so\.1: No such file.*--run needs' ./link --run ./plain
 	left_nothing

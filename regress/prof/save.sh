@@ -83,7 +83,7 @@ test_lines_inlined_frames_and_marks() {
 	cat >prog.c <<-EOF
 	#define MARK
 	#include <prof.h>
-	#include <time.h>
+	#include "$TOP/regress/spend.h"
 	volatile long sink;
 	static inline __attribute__((always_inline)) void inner(void) {
 		for (int i = 0; i < 200000; i++)
@@ -93,7 +93,7 @@ test_lines_inlined_frames_and_marks() {
 	int main(void) {
 		outer();
 		MARK(loop);
-		while (clock() < CLOCKS_PER_SEC / 20)
+		SPEND (50)
 			outer();
 		return 0;
 	}

@@ -100,10 +100,10 @@ test_the_vdso() {
 	    skip "prof and the program may not have the same vDSO"
 	grep -q vdso /proc/self/maps 2>/dev/null || skip "there is no vDSO"
 	cat >prog.c <<-EOF
-	#include <time.h>
+	#include "$TOP/regress/spend.h"
 	int main(void) {
 		struct timespec now;
-		while (clock() < CLOCKS_PER_SEC / 5)
+		SPEND_WHOLE (200)
 			for (int i = 0; i < 10000; i++)
 				clock_gettime(CLOCK_MONOTONIC, &now);
 		return 0;

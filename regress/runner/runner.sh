@@ -11,7 +11,7 @@ cases() {
 		number=$((number + 1))
 		name=$number
 	done >regress/made/cases.sh
-	TMPDIR=$PWD JOBS=${workers:-1} sh regress/run
+	TMPDIR=$PWD JOBS=1 sh regress/run
 }
 
 test_one_pass_is_needed_and_no_failure() {
@@ -31,35 +31,31 @@ test_a_helper_is_built_once_for_each_command() {
 	equal "$(grep -c '' builds)" 2 builds
 }
 
-test_a_case_named_so_waits_for_the_others() {
-	first=one_alone workers=3
-	exits 0 cases "[ -f '$PWD/ended' ]" "sleep 1; : >'$PWD/ended'"
-	equal "$(tail -n 1 out)" '2 passed, 0 failed'
-}
-
-# scripted CHECK ...: one case, whose first run makes the first check, and so on.
-scripted() {
-	printf '%s\n' "$@" >script
-	: >runs
-	cases "[ ! -e left ]; : >left; echo >>'$PWD/runs'
-	    eval \"\$(sed -n \"\$(grep -c '' '$PWD/runs')p\" '$PWD/script')\""
-}
-
-test_a_missed_time_needs_two_good_runs_out_of_three() {
-	hit='measured 1 0 2' miss='measured 3 0 2 seconds'
-	exits 0 scripted "$miss" "$hit" "$hit" false
-	contains out "^again .*seconds: got '3'"
-	equal "$(tail -n 1 out)" '1 passed, 0 failed'
-	exits 0 scripted "$miss" "$hit" "$miss" "$hit" false
-	equal "$(grep -c ^again out)" 2 'misses that are listed'
-	exits 1 scripted "$miss" "$miss" "$miss" "$hit" "$hit"
-	equal "$(tail -n 1 out)" '0 passed, 1 failed'
-	exits 1 scripted "$miss" "$hit" "$miss" "$miss" "$hit"
-}
-
-test_no_other_failure_is_repeated() {
-	exits 1 scripted 'between 3 0 2' : :
+test_a_failure_is_not_repeated() {
+	exits 1 cases "echo >>'$PWD/runs'; between 3 0 2"
 	equal "$(grep -c '' runs)" 1 runs
-	exits 1 scripted 'measured 3 0 2' 'equal 1 2' : :
-	equal "$(grep -c '' runs)" 2 runs
+}
+
+test_a_missing_tool_fails_only_where_tools_are_required() {
+	TOOLS_REQUIRED='' exits 0 cases : 'need no-such-tool'
+	equal "$(tail -n 1 out)" '1 passed, 0 failed, 1 skipped'
+	TOOLS_REQUIRED=1 exits 1 cases : 'need no-such-tool'
+	equal "$(tail -n 1 out)" '1 passed, 1 failed'
+}
+
+test_times_are_compared_only_when_measuring() {
+	first=one_measured
+	set -- 'measured 1 0 2 early' 'sampled 3 1 2 late'
+	MEASURING='' exits 0 cases "$@"
+	equal "$(tail -n 1 out)" '1 passed, 0 failed'
+	MEASURING=$PWD/verdicts exits 0 cases "$@"
+	diff - verdicts <<-EOF
+	  made/cases.sh:one_measured: early: 1, expected 0 to 2 met
+	  made/cases.sh:1: late: 3, expected 1 to 2 MISSED
+	EOF
+}
+
+test_whether_there_are_samples_is_always_compared() {
+	exits 1 cases 'sampled 0 1 2' 'sampled 0.1 0 0' 'sampled 0 0 2'
+	equal "$(tail -n 1 out)" '1 passed, 2 failed'
 }

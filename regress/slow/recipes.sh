@@ -131,7 +131,7 @@ test_python_extension() {
 	need python3
 	python3 -c 'import os, setuptools, sysconfig
 os.stat(sysconfig.get_path("include") + "/Python.h")' 2>/dev/null ||
-	    skip "python3 lacks setuptools or its headers"
+	    lack_tool "python3 lacks setuptools or its headers"
 	project
 	cat >ext.c <<-EOF
 	#include <Python.h>

@@ -35,7 +35,7 @@ test_linked_far_apart() {
 	called main 1
 	between "$(wc -c <mon.out)" 1 40000 'bytes in mon.out'
 	report --graph prog.exe
-	measured "$(arc seconds main 'one[^"]*')" 0.2 0.4 'from main to one'
+	sampled "$(arc seconds main 'one[^"]*')" 0.2 0.4 'from main to one'
 }
 
 test_relocated() {

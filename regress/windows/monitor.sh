@@ -70,7 +70,7 @@ test_range() {
 		called before 0
 		called after 0
 		took inside 0.2 0.4
-		measured "$(field outside_seconds)" 0.05 0.25 'seconds outside'
+		sampled "$(field outside_seconds)" 0.05 0.25 'seconds outside'
 	done
 }
 

@@ -52,8 +52,8 @@ test_stacks() {
 		build sampling.c $flags
 		run_quietly PROFHZ=1000 ./prog.exe two_callers
 		report --graph prog.exe
-		measured "$(arc seconds cheap varying_frame)" 0.08 0.22 cheap
-		measured "$(arc seconds costly varying_frame)" 0.3 0.55 costly
+		sampled "$(arc seconds cheap varying_frame)" 0.08 0.22 cheap
+		sampled "$(arc seconds costly varying_frame)" 0.3 0.55 costly
 		prof --format=folded prog.exe >folded
 		grep -E '(small|large)_frame' folded >deep
 		contains deep ';small_frame'
