@@ -3,7 +3,7 @@
 #define PROF_STAGES_H
 
 #include "analysis/report.h"
-#include "load.h"
+#include "load/load.h"
 
 /* Its parts point to one another and to the inputs, so none may move. */
 struct stages {

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "load_program.h"
+#include "load/program.h"
 #include "run/job.h"
 
 enum {

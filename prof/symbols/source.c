@@ -3,7 +3,7 @@
  * prof has its own reader because the addr2line of binutils 2.40 is slow, and
  * names wrong files under DWARF 5 and -flto.
  */
-#include "symbols/dwarf.h"
+#include "symbols/dwarf/dwarf.h"
 
 bool
 look_up_source(const struct source_query *query, struct arena *arena,

@@ -1,7 +1,7 @@
 /* Keeps one copy of each path and function that an answer names. */
 #include <stdlib.h>
 
-#include "symbols/dwarf.h"
+#include "symbols/dwarf/dwarf.h"
 
 struct source_pool
 new_pool(struct arena *arena)

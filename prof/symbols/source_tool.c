@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "symbols/dwarf.h"
+#include "symbols/dwarf/dwarf.h"
 #include "symbols/filter.h"
 
 /* "path:line", perhaps with " (discriminator N)"; "?" or 0 for no line. */

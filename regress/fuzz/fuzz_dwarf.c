@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "harness.h"
-#include "symbols/dwarf.h"
+#include "symbols/dwarf/dwarf.h"
 
 enum {
 	ADDRESS_COUNT = 64

@@ -3,7 +3,7 @@
 
 #include "format/support.h"
 #include "harness.h"
-#include "symbols/inflate.h"
+#include "symbols/dwarf/inflate.h"
 
 int
 LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

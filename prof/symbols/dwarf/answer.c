@@ -5,7 +5,7 @@
  */
 #include <stdlib.h>
 
-#include "symbols/dwarf.h"
+#include "symbols/dwarf/dwarf.h"
 
 enum {
 	NO_SCOPE = 0,

@@ -1,4 +1,4 @@
-#include "analysis/advice_range.h"
+#include "advice/range.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* Brings a program and its profiles together, if they belong together. */
-#ifndef PROF_LOAD_H
-#define PROF_LOAD_H
+#ifndef PROF_LOAD_LOAD_H
+#define PROF_LOAD_LOAD_H
 
 #include "symbols/object.h"
 

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "symbols/dwarf.h"
+#include "symbols/dwarf/dwarf.h"
 
 enum {
 	FORM_IMPLICIT_CONST = 0x21,

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "input/input.h"
-#include "load.h"
-#include "load_program.h"
+#include "load/load.h"
+#include "load/program.h"
 
 static bool
 is_maker(const char *path, const struct mon_image *image,

@@ -2,8 +2,8 @@
  * A reader of DWARF 2 to 5, for as much as source.h needs.  Nothing in the file
  * is trusted: a read past the end of a section gives zeros and is remembered.
  */
-#ifndef PROF_SYMBOLS_DWARF_H
-#define PROF_SYMBOLS_DWARF_H
+#ifndef PROF_SYMBOLS_DWARF_DWARF_H
+#define PROF_SYMBOLS_DWARF_DWARF_H
 
 #include "base/table.h"
 #include "format/support.h"
@@ -143,10 +143,10 @@ dwarf_spend(struct dwarf *dwarf, uint64_t steps)
 	return has_enough;
 }
 
-/* dwarf_sections.c.  False if only another program could read the file. */
+/* sections.c.  False if only another program could read the file. */
 bool dwarf_load(const char *path, struct dwarf *dwarf);
 
-/* dwarf_value.c */
+/* value.c */
 struct cursor dwarf_cursor(
     struct dwarf *dwarf, enum dwarf_section section, uint64_t offset);
 void dwarf_fail(struct cursor *cursor);
@@ -174,7 +174,7 @@ const char *dwarf_string(const struct dwarf_unit *unit,
     enum dwarf_section section, struct dwarf_value value);
 uint64_t dwarf_address(const struct dwarf_unit *unit, struct dwarf_value value);
 
-/* dwarf_unit.c */
+/* unit.c */
 void dwarf_list_units(struct dwarf *dwarf);
 struct cursor dwarf_entries(const struct dwarf_unit *unit, uint64_t offset);
 
@@ -213,7 +213,7 @@ dwarf_name(const struct dwarf_unit *unit, const struct dwarf_entry *entry,
 	    NULL;
 }
 
-/* dwarf_ranges.c: the code of an entry, less any that the linker dropped. */
+/* ranges.c: the code of an entry, less any that the linker dropped. */
 struct dwarf_ranges {
 	const struct dwarf_unit *unit;
 	struct cursor list;
@@ -234,7 +234,7 @@ struct source_pool {
 	struct pooled_function **functions, **entry_functions;
 };
 
-/* dwarf_lines.c */
+/* lines.c */
 struct dwarf_line {
 	uint64_t low, high, file, line;
 };
@@ -247,7 +247,7 @@ void dwarf_each_line(struct dwarf_unit *unit,
 const char *dwarf_file(
     struct dwarf_unit *unit, uint64_t number, struct source_pool *pool);
 
-/* dwarf_functions.c */
+/* functions.c */
 struct pooled_function {
 	struct source_function function;
 	uint64_t column;
@@ -257,7 +257,7 @@ struct pooled_function {
 struct pooled_function *dwarf_function(struct dwarf_unit *unit,
     const struct dwarf_entry *entry, struct source_pool *pool);
 
-/* source_pool.c */
+/* ../source_pool.c */
 struct source_pool new_pool(struct arena *arena);
 const char *pool_path(struct source_pool *pool, const char *path);
 
@@ -266,7 +266,7 @@ struct pooled_function *pool_function(struct source_pool *pool,
     struct pooled_function function, bool is_external);
 void free_pool(struct source_pool *pool);
 
-/* source_dwarf.c and source_tool.c: the two ways to answer a query. */
+/* answer.c and ../source_tool.c: the two ways to answer a query. */
 void answer_from_dwarf(struct dwarf *dwarf, const struct source_query *query,
     struct source_pool *pool, struct source_answer *answer);
 bool answer_from_addr2line(const struct source_query *query,

@@ -1,6 +1,6 @@
 /* Says what lay outside the profiled range, and why no call was counted. */
-#ifndef PROF_ANALYSIS_ADVICE_RANGE_H
-#define PROF_ANALYSIS_ADVICE_RANGE_H
+#ifndef PROF_ADVICE_RANGE_H
+#define PROF_ADVICE_RANGE_H
 
 #include "analysis/report.h"
 

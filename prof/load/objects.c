@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "input/input.h"
-#include "load.h"
+#include "load/load.h"
 #include "symbols/saved.h"
 
 enum {

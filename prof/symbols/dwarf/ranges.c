@@ -1,5 +1,5 @@
 /* The addresses that an entry covers: one range, or a list of them. */
-#include "symbols/dwarf.h"
+#include "symbols/dwarf/dwarf.h"
 
 /* The kinds of item in .debug_rnglists. */
 enum {

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "symbols/dwarf.h"
+#include "symbols/dwarf/dwarf.h"
 
 enum {
 	LNS_EXTENDED,

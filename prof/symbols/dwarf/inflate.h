@@ -1,6 +1,6 @@
 /* Debugging sections are often compressed, and libc has no zlib. */
-#ifndef PROF_SYMBOLS_INFLATE_H
-#define PROF_SYMBOLS_INFLATE_H
+#ifndef PROF_SYMBOLS_DWARF_INFLATE_H
+#define PROF_SYMBOLS_DWARF_INFLATE_H
 
 #include "format/profile.h"
 

@@ -1,4 +1,4 @@
-#include "load_program.h"
+#include "load/program.h"
 
 #include <stdlib.h>
 #include <string.h>

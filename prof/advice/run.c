@@ -1,7 +1,7 @@
 /* Says what the run failed to record, and why figures may be empty or rough. */
 #include <inttypes.h>
 
-#include "analysis/advice_range.h"
+#include "advice/range.h"
 #include "analysis/steps.h"
 #include "dialect.h"
 

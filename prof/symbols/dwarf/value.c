@@ -1,7 +1,7 @@
 /* DWARF's numbers and strings, and the forms in which attributes have them. */
 #include <string.h>
 
-#include "symbols/dwarf.h"
+#include "symbols/dwarf/dwarf.h"
 
 enum {
 	FORM_INDIRECT = 0x16,

@@ -1,12 +1,12 @@
 /* Chooses the profiles to read, and adds them up. */
-#include "load.h"
+#include "load/load.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "input/input.h"
-#include "load_program.h"
+#include "load/program.h"
 #include "system/system.h"
 
 #define PLAIN_IN_SHELL                                         \

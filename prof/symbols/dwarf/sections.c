@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "symbols/dwarf.h"
+#include "symbols/dwarf/dwarf.h"
+#include "symbols/dwarf/inflate.h"
 #include "symbols/elf_file.h"
-#include "symbols/inflate.h"
 #include "symbols/pe_file.h"
 
 enum {

@@ -1,4 +1,4 @@
-#include "symbols/inflate.h"
+#include "symbols/dwarf/inflate.h"
 
 #include <string.h>
 
