@@ -1,6 +1,7 @@
 /*
- * prof: data flows from input/ through symbols/, frames/ and analysis/ to
- * output/.  Only this file exits.
+ * prof: load/ reads the profiles and the programs, with input/ and symbols/.
+ * From there data flows through frames/, analysis/ and advice/ to output/.
+ * run/ makes profiles.  Only this file exits.
  */
 #include <errno.h>
 #include <stdlib.h>

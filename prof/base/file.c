@@ -111,3 +111,16 @@ path_beside(struct arena *arena, const char *path, const char *name)
 	return arena_printf(
 	    arena, "%.*s%s", (int)(base_name(path) - path), path, name);
 }
+
+bool
+starts_with(const char *path, const char *magic)
+{
+	FILE *file = is_regular_file(path) ? fopen(path, "rb") : NULL;
+
+	if (file == NULL)
+		return false;
+	while (*magic != '\0' && getc(file) == (unsigned char)*magic)
+		magic++;
+	fclose(file);
+	return *magic == '\0';
+}

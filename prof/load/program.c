@@ -39,19 +39,6 @@ read_maker(const char *profile, struct arena *arena, struct maker *maker)
 }
 
 bool
-starts_with(const char *path, const char *magic)
-{
-	FILE *file = is_regular_file(path) ? fopen(path, "rb") : NULL;
-
-	if (file == NULL)
-		return false;
-	while (*magic != '\0' && getc(file) == (unsigned char)*magic)
-		magic++;
-	fclose(file);
-	return *magic == '\0';
-}
-
-bool
 looks_like_program(const char *path)
 {
 	return starts_with(path, "\177ELF") || starts_with(path, "MZ") ||

@@ -15,8 +15,6 @@ struct maker {
 /* False unless the file is one of libmon's profiles. */
 bool read_maker(const char *profile, struct arena *arena, struct maker *maker);
 
-bool starts_with(const char *path, const char *magic);
-
 /* Whether a file starts as programs and scripts do. */
 bool looks_like_program(const char *path);
 

@@ -8,8 +8,8 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "load/program.h"
 #include "run/job.h"
+#include "symbols/object.h"
 
 enum {
 	MOST_MENTIONED = 5,

@@ -1,33 +1,53 @@
 # shellcheck shell=sh
 # The shape of prof's source.
 
-# backward_includes DIRECTORY: the lines that include a later stage's header.
-# The files at the top drive the stages, so they come last, but for the two
-# headers of the options, which every stage reads.
-backward_includes() {
-	(cd "$1" && grep '^#include "' ./*.[ch] ./*/*.[ch]) | awk -F '[:"]' '
+# The folders, each of which may include only from itself and those before it.
+# load/ calls the readers of input/ and symbols/, so it comes after them.  The
+# files at the top drive the stages, so they come last, but for the two headers
+# of the options, which every stage reads.  A "=" joins folders of one rank.
+STAGES='format base=system options input symbols=symbols/dwarf run load frames
+	analysis advice output=page .'
+
+# misplaced DIRECTORY: the folders that are not stages, and the lines that
+# include a later stage's header.
+misplaced() {
+	(cd "$1" && find . -name '*.[ch]' | sort | xargs grep -H '') |
+	    awk -F '[:"]' -v stages="$(echo "$STAGES" | xargs)" '
 	    BEGIN {
-		count = split("format base system options input symbols " \
-		    "frames analysis output page top", stages, " ")
-		for (i = 1; i <= count; i++)
-			rank[stages[i]] = i
-		rank["system"] = rank["base"]
-		rank["page"] = rank["output"]
+		for (i = split(stages, ranks, " "); i > 0; i--)
+			for (j = split(ranks[i], folders, "="); j > 0; j--)
+				rank[folders[j]] = i
 	    }
 	    function rank_of(path) {
 		sub(/^\.\//, "", path)
 		if (path == "options.h" || path == "dialect.h")
-			return rank["options"]
-		return sub(/\/.*/, "", path) && path in rank ? rank[path] : count
+			path = "options"
+		else if (!sub(/\/[^\/]*$/, "", path))
+			path = "."
+		if (!(path in rank)) {
+			print path ": not a stage"
+			rank[path] = rank["."]
+		}
+		return rank[path]
 	    }
-	    rank_of($3) > rank_of($1)'
+	    { own = rank_of($1) }
+	    $2 == "#include " && rank_of($3) > own'
 }
 
 test_includes_go_one_way() {
-	equal "$(backward_includes "$TOP/prof")" "" "includes of a later stage"
+	equal "$(misplaced "$TOP/prof")" "" "what is out of place"
+}
 
-	mkdir wrong wrong/analysis
-	echo '#include "output/output.h"' | tee wrong/main.c >wrong/analysis/a.c
-	equal "$(backward_includes wrong)" \
-	    './analysis/a.c:#include "output/output.h"'
+test_the_check_finds_what_is_out_of_place() {
+	mkdir -p wrong/analysis/new wrong/load wrong/symbols/dwarf
+	echo '#include "frames/frames.h"' | tee wrong/main.c wrong/analysis/a.c \
+	    wrong/load/a.c >wrong/symbols/dwarf/a.h
+	echo 'int a;' >wrong/analysis/new/a.c
+	cat >expected <<-END
+		analysis/new: not a stage
+		./load/a.c:#include "frames/frames.h"
+		./symbols/dwarf/a.h:#include "frames/frames.h"
+	END
+	misplaced wrong >found
+	diff expected found
 }
