@@ -5,6 +5,7 @@
  */
 #include <string.h>
 
+#include "format/cursor.h"
 #include "format/packed.h"
 #include "format/support.h"
 
@@ -26,6 +27,8 @@ struct gathering {
 	struct live_image *images;
 	uint32_t *threads; /* index in the profile + 1, or 0 if not in use */
 	struct live_node *nodes;
+	struct mon_waits *waits; /* or NULL */
+	uint64_t *waited;	 /* with waits: the ticks to add to each node */
 	const struct mon_live_sites *sites[MON_LIVE_SLOTS];
 	size_t image_count, thread_count, node_count, cell_count, packed_count;
 };
@@ -342,6 +345,43 @@ gather_arcs(
 	return true;
 }
 
+/* Charges a timed thread's current node with the time since its last hook. */
+static bool
+gather_wait(
+    struct gathering *from, uint64_t type, const void *chunk, size_t size)
+{
+	const struct mon_live_header *header = (void *)from->parts[0].data;
+	const uint64_t clock_ticks = word(from, header->clock_ticks);
+	const uint64_t clock_ns = word(from, header->clock_ns);
+	const struct mon_live_cursor *cursor = chunk;
+	struct mon_waits *waits = from->waits;
+	uint64_t ticks, since, ns;
+	uint32_t node;
+
+	(void)size;
+	if (type != MON_LIVE_CURSOR || cursor->is_running == 0)
+		return true;
+	ticks = word(from, cursor->charged_until) -
+	    word(from, cursor->anchor_ticks);
+	since = mon_saturating_add(word(from, cursor->anchor_date),
+	    mon_scale(ticks, clock_ns, clock_ticks));
+	ns = waits->date_ns > since ? waits->date_ns - since : 0;
+	node = (uint32_t)word(from, cursor->links);
+	if (cursor->links == MON_CURSOR_LOST)
+		waits->ownerless_ns =
+		    mon_saturating_add(waits->ownerless_ns, ns);
+	else if (node != 0 && node <= from->node_count)
+		from->waited[node - 1] += mon_scale(ns, clock_ticks, clock_ns);
+	return true;
+}
+
+static uint64_t
+time_of_node(const struct gathering *from, size_t index)
+{
+	return word(from, from->nodes[index].node->time) +
+	    (from->waited != NULL ? from->waited[index] : 0);
+}
+
 static bool
 gather_contexts(struct gathering *from)
 {
@@ -353,7 +393,7 @@ gather_contexts(struct gathering *from)
 		uint32_t parent = (uint32_t)links;
 
 		if (live->node->kind != 0 &&
-		    (live->node->count != 0 || live->node->time != 0))
+		    (live->node->count != 0 || time_of_node(from, i) != 0))
 			live->number = 1;
 		if (thread_number(from, links >> 32) == 0)
 			live->number = 0;
@@ -388,9 +428,16 @@ gather_contexts(struct gathering *from)
 		context->site =
 		    place_of(from, (uint32_t)(images >> 32), node->site);
 		context->count = word(from, node->count);
-		context->self_ns = word(from, node->time);
+		context->self_ns = time_of_node(from, i);
 	}
 	return true;
+}
+
+bool
+mon_is_live(struct mon_bytes file)
+{
+	return file.size >= MON_MAGIC_SIZE &&
+	    memcmp(file.data, MON_LIVE_MAGIC, MON_MAGIC_SIZE) == 0;
 }
 
 static enum mon_status
@@ -401,8 +448,7 @@ check_header(struct gathering *from)
 
 	for (size_t i = 0; i < from->part_count; i++)
 		size += from->parts[i].size;
-	if (from->parts[0].size < MON_MAGIC_SIZE ||
-	    memcmp(from->parts[0].data, MON_LIVE_MAGIC, MON_MAGIC_SIZE) != 0)
+	if (!mon_is_live(from->parts[0]))
 		return MON_ABSENT;
 	if (from->parts[0].size < sizeof(*header))
 		return MON_CUT;
@@ -496,11 +542,14 @@ make_room(struct gathering *from, struct mon_allocator *memory)
 
 static enum mon_status
 gather(const struct mon_bytes *parts, size_t part_count, bool unpacks,
-    struct mon_allocator *memory, struct mon_profile *profile)
+    struct mon_waits *waits, struct mon_allocator *memory,
+    struct mon_profile *profile)
 {
 	const struct mon_live_header *header = (void *)parts[0].data;
-	struct gathering from = {
-	    .parts = parts, .part_count = part_count, .profile = profile};
+	struct gathering from = {.parts = parts,
+	    .part_count = part_count,
+	    .waits = waits,
+	    .profile = profile};
 	enum mon_status status = check_header(&from);
 
 	memset(profile, 0, sizeof(*profile));
@@ -511,7 +560,16 @@ gather(const struct mon_bytes *parts, size_t part_count, bool unpacks,
 	if (!make_room(&from, memory))
 		return MON_NO_MEMORY;
 	if (!visit_chunks(&from, list_chunk) || !gather_header(&from) ||
-	    !visit_chunks(&from, gather_arcs) || !gather_contexts(&from))
+	    !visit_chunks(&from, gather_arcs))
+		return MON_DAMAGED;
+	if (waits != NULL && (profile->run[MON_FLAGS] & MON_TIMED) != 0) {
+		from.waited = mon_take_array(
+		    memory, from.node_count, sizeof(*from.waited));
+		if (from.waited == NULL)
+			return MON_NO_MEMORY;
+		visit_chunks(&from, gather_wait);
+	}
+	if (!gather_contexts(&from))
 		return MON_DAMAGED;
 	gather_uncounted_images(&from);
 	if (!(unpacks ? mon_unpack_arcs : mon_add_up_packed)(profile, memory))
@@ -523,15 +581,15 @@ gather(const struct mon_bytes *parts, size_t part_count, bool unpacks,
 }
 
 enum mon_status
-mon_gather(const struct mon_bytes *parts, size_t part_count,
+mon_gather(struct mon_bytes file, struct mon_waits *waits,
     struct mon_allocator *memory, struct mon_profile *profile)
 {
-	return gather(parts, part_count, true, memory, profile);
+	return gather(&file, 1, true, waits, memory, profile);
 }
 
 enum mon_status
 mon_gather_packed(const struct mon_bytes *parts, size_t part_count,
     struct mon_allocator *memory, struct mon_profile *profile)
 {
-	return gather(parts, part_count, false, memory, profile);
+	return gather(parts, part_count, false, NULL, memory, profile);
 }

@@ -227,15 +227,30 @@ enum mon_status mon_decode(struct mon_bytes file, struct mon_allocator *memory,
 enum mon_status mon_decode_facts(
     struct mon_bytes file, uint64_t run[MON_FACTS]);
 
+bool mon_is_live(struct mon_bytes file);
+
 /*
- * As mon_decode(), for a live file, given as one part or as its extents in
- * order. The parts are aligned for 64-bit words and must not change meanwhile,
- * except in their counters.  The result's strings point into them.
+ * A timed run records time only when a function is entered or left, so a
+ * thread that is blocked has time that is not yet in its live file.
  */
-enum mon_status mon_gather(const struct mon_bytes *parts, size_t part_count,
+struct mon_waits {
+	uint64_t date_ns; /* given: the date just before the file was read */
+	uint64_t ownerless_ns; /* added to: waits in no known function */
+};
+
+/*
+ * As mon_decode(), for a live file.  It is aligned for 64-bit words and must
+ * not change meanwhile, except in its counters.  The result's strings point
+ * into it.  waits is NULL unless the process still runs; each timed thread's
+ * current function then gets the time since that thread's last hook.
+ */
+enum mon_status mon_gather(struct mon_bytes file, struct mon_waits *waits,
     struct mon_allocator *memory, struct mon_profile *profile);
 
-/* The same in less memory, for a profile that is only to be encoded. */
+/*
+ * The same in less memory, for a profile that is only to be encoded.  The file
+ * is given as its extents, in order.
+ */
 enum mon_status mon_gather_packed(const struct mon_bytes *parts,
     size_t part_count, struct mon_allocator *memory,
     struct mon_profile *profile);

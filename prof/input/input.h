@@ -14,16 +14,17 @@ struct hints {
 	const struct layout *layout;	     /* the user's, or NULL */
 	const struct layout *program_layout; /* or NULL */
 	double hz;			     /* the user's, or 0 */
-	bool adds_waits; /* see waits.h; not for a mere glance at the file */
+	bool adds_waits; /* to a running process; see struct mon_waits */
 };
 
 /*
  * Reads a profile of any kind.  Whatever the outcome, the profile's arena is
  * to be freed.  path must outlive the profile, and so must file, which is
- * aligned as by malloc.
+ * aligned as by malloc.  waits is as for mon_gather().
  */
 bool parse_profile(const char *path, struct mon_bytes file,
-    const struct hints *hints, struct profile *profile, struct refusal *why);
+    const struct hints *hints, struct mon_waits *waits, struct profile *profile,
+    struct refusal *why);
 
 /* A profile with the bytes that it came from. */
 struct input {

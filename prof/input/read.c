@@ -5,11 +5,11 @@
 #include "format/live.h"
 #include "format/support.h"
 #include "input/input.h"
-#include "input/waits.h"
 #include "system/system.h"
 
 enum {
-	MOST_PROMISED_BUCKETS = 1 << 24
+	MOST_PROMISED_BUCKETS = 1 << 24,
+	NOTABLE_NS = 100000000
 };
 
 static bool
@@ -52,7 +52,8 @@ count_slots(struct mon_bytes file, struct profile *profile)
 
 bool
 parse_profile(const char *path, struct mon_bytes file,
-    const struct hints *hints, struct profile *profile, struct refusal *why)
+    const struct hints *hints, struct mon_waits *waits, struct profile *profile,
+    struct refusal *why)
 {
 	struct mon_profile *mon = &profile->mon;
 	struct mon_allocator *memory;
@@ -64,7 +65,7 @@ parse_profile(const char *path, struct mon_bytes file,
 		return refuse(
 		    why, "%s: the file is empty; run the program again", path);
 	memory = arena_allocator(&profile->memory);
-	status = mon_gather(&file, 1, memory, mon);
+	status = mon_gather(file, waits, memory, mon);
 	is_live = status != MON_ABSENT;
 	if (!is_live)
 		status = mon_decode(file, memory, mon);
@@ -93,17 +94,21 @@ bool
 read_input(const char *path, const struct hints *hints, struct input *input,
     struct refusal *why)
 {
-	const uint64_t date = date_ns();
+	struct mon_waits waits = {.date_ns = date_ns()};
+	bool is_read;
 
 	memset(input, 0, sizeof(*input));
 	if (!read_file(path, PROFILE_LIMIT, &input->file, why))
 		return false;
-	input->is_running = input->file.size >= MON_MAGIC_SIZE &&
-	    memcmp(input->file.data, MON_LIVE_MAGIC, MON_MAGIC_SIZE) == 0 &&
-	    is_in_use(path);
-	if (input->is_running && hints->adds_waits)
-		add_waits(path, input->file, date);
-	return parse_profile(path, input->file, hints, &input->profile, why);
+	input->is_running = mon_is_live(input->file) && is_in_use(path);
+	is_read = parse_profile(path, input->file, hints,
+	    input->is_running && hints->adds_waits ? &waits : NULL,
+	    &input->profile, why);
+	if (waits.ownerless_ns >= NOTABLE_NS)
+		advise("%s: %.2f s is in no row: it has passed since a "
+		       "longjmp, and no timed function has run in it",
+		    path, (double)waits.ownerless_ns / NS_PER_SECOND);
+	return is_read;
 }
 
 void

@@ -7,7 +7,6 @@
 
 #include "format/live.h"
 #include "harness.h"
-#include "input/waits.h"
 
 #define KEPT offsetof(struct mon_live_header, ranges[2])
 
@@ -26,9 +25,7 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	memcpy(header->magic, MON_LIVE_MAGIC, MON_MAGIC_SIZE);
 	if (header->used % 2 == 0)
 		header->used = file.size;
-	if (size % 2 == 0)
-		add_waits("mon.out.live", file, UINT64_MAX / 4);
-	try_profile(file, &(struct hints){0});
+	try_profile(file, &(struct hints){.adds_waits = size % 2 == 0});
 	free(header);
 	return 0;
 }

@@ -245,10 +245,12 @@ encode_again(const struct mon_profile *mon)
 void
 try_profile(struct mon_bytes file, const struct hints *hints)
 {
+	struct mon_waits waits = {.date_ns = UINT64_MAX / 4};
 	struct profile profile;
 	struct refusal why;
 
-	if (parse_profile("mon.out", file, hints, &profile, &why)) {
+	if (parse_profile("mon.out", file, hints,
+		hints->adds_waits ? &waits : NULL, &profile, &why)) {
 		report_on_profile(&profile);
 		if (profile.origin == FROM_NOTES)
 			encode_again(&profile.mon);
