@@ -7,29 +7,32 @@
 #include "output/text.h"
 
 static void
-sort_as_sysv(struct options *options, enum order order, char letter)
+sort_as_sysv(struct options *options, enum order order, char letter,
+    struct advice *advice)
 {
 	if (options->order_letter != 0 && options->order_letter != letter)
-		advise("Warning: %c overrides previous specification", letter);
+		advise(advice, "Warning: %c overrides previous specification",
+		    letter);
 	options->order = order;
 	options->order_letter = letter;
 }
 
 static bool
-take_sysv_letter(struct options *options, char letter, struct refusal *why)
+take_sysv_letter(struct options *options, char letter, struct advice *advice,
+    struct refusal *why)
 {
 	switch (letter) {
 	case 't':
-		sort_as_sysv(options, BY_TIME, letter);
+		sort_as_sysv(options, BY_TIME, letter, advice);
 		break;
 	case 'c':
-		sort_as_sysv(options, BY_CALLS, letter);
+		sort_as_sysv(options, BY_CALLS, letter, advice);
 		break;
 	case 'a':
-		sort_as_sysv(options, BY_ADDRESS, letter);
+		sort_as_sysv(options, BY_ADDRESS, letter, advice);
 		break;
 	case 'n':
-		sort_as_sysv(options, BY_NAME, letter);
+		sort_as_sysv(options, BY_NAME, letter, advice);
 		break;
 	case 'o':
 	case 'x':
@@ -64,12 +67,13 @@ take_sysv_letter(struct options *options, char letter, struct refusal *why)
 }
 
 static bool
-take_sysv_letters(struct options *options, char ***words, struct refusal *why)
+take_sysv_letters(struct options *options, char ***words, struct advice *advice,
+    struct refusal *why)
 {
 	const char *letter = **words + 1;
 
 	for (; *letter != '\0' && *letter != 'm'; letter++)
-		if (!take_sysv_letter(options, *letter, why))
+		if (!take_sysv_letter(options, *letter, advice, why))
 			return false;
 	if (*letter == 'm') {
 		const char *profile =
@@ -94,7 +98,8 @@ take_plot_limit(struct options *options, const char *digits)
 
 /* V7 and BSD ignored a letter that they did not know. */
 static void
-take_old_letters(struct options *options, const char *word, const char *known)
+take_old_letters(struct options *options, const char *word, const char *known,
+    struct advice *advice)
 {
 	if (isdigit((unsigned char)word[1])) {
 		take_plot_limit(options, word + 1);
@@ -102,7 +107,7 @@ take_old_letters(struct options *options, const char *word, const char *known)
 	}
 	for (const char *letter = word + 1; *letter != '\0'; letter++) {
 		if (strchr(known, *letter) == NULL)
-			advise(
+			advise(advice,
 			    "-%c is ignored: the %s dialect has no such option",
 			    *letter, options->dialect->name);
 		else if (*letter == 'a')
@@ -121,18 +126,20 @@ take_old_letters(struct options *options, const char *word, const char *known)
 }
 
 static bool
-take_bsd_letters(struct options *options, char ***words, struct refusal *why)
+take_bsd_letters(struct options *options, char ***words, struct advice *advice,
+    struct refusal *why)
 {
 	(void)why;
-	take_old_letters(options, **words, "alnsvz");
+	take_old_letters(options, **words, "alnsvz", advice);
 	return true;
 }
 
 static bool
-take_v7_letters(struct options *options, char ***words, struct refusal *why)
+take_v7_letters(struct options *options, char ***words, struct advice *advice,
+    struct refusal *why)
 {
 	(void)why;
-	take_old_letters(options, **words, "alv");
+	take_old_letters(options, **words, "alv", advice);
 	return true;
 }
 

@@ -16,8 +16,8 @@ struct dialect {
 	bool says_no_time; /* prints "No time accumulated" */
 
 	/* Reads **words, and leaves *words at the last word that it used. */
-	bool (*take_letters)(
-	    struct options *options, char ***words, struct refusal *why);
+	bool (*take_letters)(struct options *options, char ***words,
+	    struct advice *advice, struct refusal *why);
 
 	void (*put_table)(const struct report *report,
 	    const struct sheet *sheet, const struct options *options, FILE *to);

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "advice/advice.h"
 #include "analysis/gate.h"
 #include "output/output.h"
 #include "output/save.h"
@@ -51,7 +52,7 @@ is_input(const char *path, const struct report *report,
 
 static bool
 write_report(const struct report *report, const struct options *options,
-    struct refusal *why)
+    struct advice *advice, struct refusal *why)
 {
 	const struct format *format = options->format;
 	const char *path = options->output;
@@ -70,7 +71,7 @@ write_report(const struct report *report, const struct options *options,
 		return refuse(why, "%s: %s", path, strerror(errno));
 	if (format->is_binary || options->plot)
 		set_binary(to);
-	format->write(report, options, to);
+	format->write(report, options, advice, to);
 	if (path == NULL)
 		return true;
 	has_failed = ferror(to) != 0;
@@ -132,14 +133,15 @@ spares_objects(
 
 static bool
 write_profiles(const struct inputs *inputs, const struct options *options,
-    struct refusal *why)
+    struct advice *advice, struct refusal *why)
 {
 	const struct profile *profile = &inputs->profile;
 	const char *sum = options->sum, *save = options->save;
 
 	return (save == NULL ||
 		   (spares_objects(save, inputs, why) &&
-		       save_profile(profile, inputs->objects, save, why))) &&
+		       save_profile(
+			   profile, inputs->objects, save, advice, why))) &&
 	    (sum == NULL ||
 		(spares_objects(sum, inputs, why) &&
 		    write_profile(profile, sum, why)));
@@ -148,32 +150,35 @@ write_profiles(const struct inputs *inputs, const struct options *options,
 /* The base comes before a command, which may rebuild its program. */
 static bool
 load(const struct options *options, struct inputs *inputs, struct inputs *base,
-    int *status, struct refusal *why)
+    int *status, struct advice *advice, struct refusal *why)
 {
 	if (options->command == NULL)
-		return load_operands(options, inputs, why) &&
+		return load_operands(options, inputs, advice, why) &&
 		    (options->diff == NULL ||
 			load_base(options, inputs->objects[PROGRAM_IMAGE].path,
-			    base, why));
-	return (options->diff == NULL || load_base(options, NULL, base, why)) &&
+			    base, advice, why));
+	return (options->diff == NULL ||
+		   load_base(options, NULL, base, advice, why)) &&
 	    profile_command(options->prof_name, options->command,
-		&inputs->profile, status, why) &&
-	    load_objects(options, NULL, inputs, why);
+		&inputs->profile, status, advice, why) &&
+	    load_objects(options, NULL, inputs, advice, why);
 }
 
 static bool
 write_comparison(struct report *report, const struct inputs *inputs,
-    const struct options *options, int *status, struct refusal *why)
+    const struct options *options, int *status, struct advice *advice,
+    struct refusal *why)
 {
 	struct stages base;
 	bool done;
 
-	run_stages(inputs, options, &base);
+	run_stages(inputs, options, &base, advice);
 	compare_reports(report, &base.report, options);
+	explain_comparison(report, advice);
 	done = (!options->has_gate || check_gate(report, options, why)) &&
-	    write_report(report, options, why);
-	if (done && options->has_gate && !passes_gate(report, options) &&
-	    *status == EXIT_SUCCESS)
+	    write_report(report, options, advice, why);
+	if (done && options->has_gate &&
+	    !passes_gate(report, options, advice) && *status == EXIT_SUCCESS)
 		*status = CALLS_GREW;
 	free_stages(&base);
 	return done;
@@ -181,28 +186,29 @@ write_comparison(struct report *report, const struct inputs *inputs,
 
 /* *status is that of the command or the gate, whether or not it refuses. */
 static bool
-run(const struct options *options, int *status, struct refusal *why)
+run(const struct options *options, int *status, struct advice *advice,
+    struct refusal *why)
 {
 	struct inputs inputs = {0}, base = {0};
 	struct stages stages;
 	/* Profiles come first: whatever reads the report may cut it short. */
 	bool done = check_destinations(options, why) &&
-	    load(options, &inputs, &base, status, why) &&
-	    write_profiles(&inputs, options, why) &&
+	    load(options, &inputs, &base, status, advice, why) &&
+	    write_profiles(&inputs, options, advice, why) &&
 	    (options->diff == NULL || check_comparable(&inputs, &base, why));
 
 	if (done) {
-		run_stages(&inputs, options, &stages);
-		explain_report(&stages.report, options);
+		run_stages(&inputs, options, &stages, advice);
+		explain_report(&stages.report, options, advice);
 		done = options->diff == NULL ?
-		    write_report(&stages.report, options, why) :
+		    write_report(&stages.report, options, advice, why) :
 		    write_comparison(
-			&stages.report, &base, options, status, why);
+			&stages.report, &base, options, status, advice, why);
 		free_stages(&stages);
 	}
 	if (options->command != NULL && options->save == NULL &&
 	    options->sum == NULL && !options->has_gate)
-		advise(
+		advise(advice,
 		    "to keep the profile, put --save=FILE before --run; then "
 		    "prof FILE reports on it");
 	free_inputs(&inputs);
@@ -211,7 +217,8 @@ run(const struct options *options, int *status, struct refusal *why)
 }
 
 static bool
-obey(const struct options *options, int *status, struct refusal *why)
+obey(const struct options *options, int *status, struct advice *advice,
+    struct refusal *why)
 {
 	const bool has_work = options->has_operands || options->command != NULL;
 
@@ -220,7 +227,8 @@ obey(const struct options *options, int *status, struct refusal *why)
 		    has_work ? stderr : stdout);
 	if (options->help)
 		print_usage(stdout);
-	else if ((!options->version || has_work) && !run(options, status, why))
+	else if ((!options->version || has_work) &&
+	    !run(options, status, advice, why))
 		return false;
 	return (fflush(stdout) == 0 && !ferror(stdout)) ||
 	    refuse(why, "standard output: %s", strerror(errno));
@@ -230,19 +238,21 @@ int
 main(int argc, char **argv)
 {
 	struct options options;
+	struct advice advice = {0};
 	struct refusal why;
 	int status = EXIT_SUCCESS;
 
-	if (!parse_options(argc, argv, &options, &why)) {
+	if (!parse_options(argc, argv, &options, &advice, &why)) {
 		print_refusal(&why);
 		status = BAD_USAGE;
-	} else if (obey(&options, &status, &why)) {
-		flush_advice(stderr);
+	} else if (obey(&options, &status, &advice, &why)) {
+		print_advice(&advice);
 	} else {
 		print_refusal(&why);
 		if (status == EXIT_SUCCESS)
 			status = BAD_INPUT;
 	}
+	free_advice(&advice);
 	free_options(&options);
 	return status;
 }

@@ -354,8 +354,8 @@ usual_names(const struct options *options)
 }
 
 bool
-parse_options(
-    int argc, char **argv, struct options *options, struct refusal *why)
+parse_options(int argc, char **argv, struct options *options,
+    struct advice *advice, struct refusal *why)
 {
 	char **words = argv + (argc > 0);
 	struct strings operands = {0};
@@ -381,7 +381,7 @@ parse_options(
 			good = take_long_option(options, &words, why);
 		else
 			good = options->dialect->take_letters(
-			    options, &words, why);
+			    options, &words, advice, why);
 	}
 	take_operands(options, operands);
 	free(operands.items);

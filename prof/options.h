@@ -75,8 +75,8 @@ struct options {
 };
 
 /* Refuses bad usage.  Either way the options are for free_options(). */
-bool parse_options(
-    int argc, char **argv, struct options *options, struct refusal *why);
+bool parse_options(int argc, char **argv, struct options *options,
+    struct advice *advice, struct refusal *why);
 
 static inline bool
 needs(const struct options *options, enum need need)

@@ -2,13 +2,13 @@
 
 void
 run_stages(const struct inputs *inputs, const struct options *options,
-    struct stages *stages)
+    struct stages *stages, struct advice *advice)
 {
 	list_symbols(
 	    &inputs->profile, inputs->objects, options, &stages->symbols);
-	list_frames(
-	    &inputs->profile, &stages->symbols, options, &stages->frames);
-	analyse(&stages->frames, options, &stages->report);
+	list_frames(&inputs->profile, &stages->symbols, options,
+	    &stages->frames, advice);
+	analyse(&stages->frames, options, &stages->report, advice);
 }
 
 void

@@ -13,7 +13,7 @@ struct stages {
 };
 
 void run_stages(const struct inputs *inputs, const struct options *options,
-    struct stages *stages);
+    struct stages *stages, struct advice *advice);
 void free_stages(struct stages *stages);
 
 #endif

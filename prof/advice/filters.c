@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/steps.h"
+#include "advice/advice.h"
 #include "base/glob.h"
 
 /*
@@ -61,7 +61,7 @@ hint_for(const struct report *report, const struct options *options,
 static bool
 check_function_patterns(const struct report *report,
     const struct options *options, const char *option,
-    const struct strings *patterns)
+    const struct strings *patterns, struct advice *advice)
 {
 	/* Under --diff, a pattern may name a function of the base alone. */
 	const char *profile = options->diff != NULL ? "new profile" : "profile";
@@ -74,13 +74,14 @@ check_function_patterns(const struct report *report,
 		has_match |= match == MATCHES;
 
 		if (match == CLONE_MATCHES)
-			advise("no function in the %s matches %s=%s, but the "
-			       "compiler made a clone of one, which '%s.*' "
-			       "matches",
+			advise(advice,
+			    "no function in the %s matches %s=%s, but the "
+			    "compiler made a clone of one, which '%s.*' "
+			    "matches",
 			    profile, option, pattern, pattern);
 		else if (match == NO_MATCH)
-			advise("no function in the %s matches %s=%s%s", profile,
-			    option, pattern,
+			advise(advice, "no function in the %s matches %s=%s%s",
+			    profile, option, pattern,
 			    hint_for(report, options, pattern));
 	}
 	return has_match;
@@ -107,52 +108,58 @@ had_rows(const struct report *report)
 }
 
 static void
-explain_patterns(const struct report *report, const struct options *options)
+explain_patterns(const struct report *report, const struct options *options,
+    struct advice *advice)
 {
-	check_function_patterns(report, options, "--hide", &options->hide);
+	check_function_patterns(
+	    report, options, "--hide", &options->hide, advice);
 	for (size_t i = 0; i < options->images.count; i++)
 		if (!names_an_image(report, options->images.items[i]))
-			advise(
+			advise(advice,
 			    "no program or library matches --image=%s; a "
 			    "pattern must match a whole name, as 'libc.*' does",
 			    options->images.items[i]);
 	if (check_function_patterns(
-		report, options, "--only", &options->only) &&
+		report, options, "--only", &options->only, advice) &&
 	    !had_rows(report))
-		advise("what --only matches has no time or calls of its own%s",
+		advise(advice,
+		    "what --only matches has no time or calls of its own%s",
 		    options->hide.count > 0 || options->images.count > 0 ?
 			", or another filter leaves it out" :
 			"");
 }
 
 static void
-explain_hiding(const struct report *report)
+explain_hiding(const struct report *report, struct advice *advice)
 {
 	const uint64_t orphaned = report->costs[report->frames->hidden].self_ns;
 
 	if (report->hidden_ns > orphaned)
-		advise("--hide gave %.3f s (%.1f%%) to callers",
+		advise(advice, "--hide gave %.3f s (%.1f%%) to callers",
 		    seconds_of(report->hidden_ns - orphaned),
 		    percent_of(
 			report->hidden_ns - orphaned, report->inside_ns));
 	if (orphaned > 0)
-		advise("<hidden> has the %.3f s (%.1f%%) of hidden functions "
-		       "for which no one caller is known",
+		advise(advice,
+		    "<hidden> has the %.3f s (%.1f%%) of hidden functions for "
+		    "which no one caller is known",
 		    seconds_of(orphaned),
 		    percent_of(orphaned, report->inside_ns));
 }
 
 static void
-mention_omitted(
-    const struct report *report, size_t count, const char *noun, uint64_t ns)
+mention_omitted(const struct report *report, size_t count, const char *noun,
+    uint64_t ns, struct advice *advice)
 {
 	if (count > 0 && ns == 0)
-		advise("the filters leave out %zu %s%s, with no time of %s own",
+		advise(advice,
+		    "the filters leave out %zu %s%s, with no time of %s own",
 		    count, noun, count == 1 ? "" : "s",
 		    count == 1 ? "its" : "their");
 	else if (count > 0)
-		advise("the filters leave out %zu %s%s, with %.3f s (%.1f%%) "
-		       "of %s own",
+		advise(advice,
+		    "the filters leave out %zu %s%s, with %.3f s (%.1f%%) of "
+		    "%s own",
 		    count, noun, count == 1 ? "" : "s", seconds_of(ns),
 		    percent_of(ns, report->inside_ns),
 		    count == 1 ? "its" : "their");
@@ -162,7 +169,8 @@ mention_omitted(
  * Counts what was left out in the report's own unit: lines, rows or functions.
  */
 static void
-explain_omissions(const struct report *report, const struct options *options)
+explain_omissions(const struct report *report, const struct options *options,
+    struct advice *advice)
 {
 	const bool has_graph = needs(options, NEEDS_GRAPH);
 	size_t rows = 0, arcs = 0;
@@ -174,24 +182,25 @@ explain_omissions(const struct report *report, const struct options *options)
 	}
 	if (options->annotate || (options->lines && !has_graph))
 		mention_omitted(report, report->lines.omitted_count, "line",
-		    report->lines.omitted_ns);
+		    report->lines.omitted_ns, advice);
 	else if (options->threads && !has_graph)
-		mention_omitted(report, rows, "row", ns);
+		mention_omitted(report, rows, "row", ns, advice);
 	else
 		mention_omitted(report, report->whole.omitted_rows, "function",
-		    report->whole.omitted_ns);
+		    report->whole.omitted_ns, advice);
 	for (size_t i = 0; i < report->graph.arc_count; i++)
 		arcs += report->graph.arcs[i].is_minor;
 	if (arcs > 0 && !needs(options, NEEDS_STACKS))
-		advise("--min leaves out %zu of the graph's %zu arcs", arcs,
-		    report->graph.arc_count);
+		advise(advice, "--min leaves out %zu of the graph's %zu arcs",
+		    arcs, report->graph.arc_count);
 }
 
 void
-explain_filters(const struct report *report, const struct options *options)
+explain_filters(const struct report *report, const struct options *options,
+    struct advice *advice)
 {
-	explain_patterns(report, options);
+	explain_patterns(report, options, advice);
 	if (options->hide.count > 0)
-		explain_hiding(report);
-	explain_omissions(report, options);
+		explain_hiding(report, advice);
+	explain_omissions(report, options, advice);
 }

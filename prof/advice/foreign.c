@@ -1,5 +1,5 @@
 /* Says how far to trust what libmon did not write: histograms and listings. */
-#include "analysis/steps.h"
+#include "advice/advice.h"
 
 enum {
 	USUAL_BUCKET = 16 /* bytes; no start-up code asks for more */
@@ -36,7 +36,7 @@ is_coarse(const struct report *report, const struct histogram *histogram,
 }
 
 static void
-explain_buckets(const struct report *report)
+explain_buckets(const struct report *report, struct advice *advice)
 {
 	const struct profile *profile = report->profile;
 
@@ -49,34 +49,36 @@ explain_buckets(const struct report *report)
 		width = (histogram->high - histogram->low) / histogram->count;
 		if (!is_coarse(report, histogram, width))
 			continue;
-		advise("%s: the times are guesses: a bucket covers %.0f bytes, "
-		       "far more than most functions, and is shared among them "
-		       "by size; record a smaller range, or more buckets",
+		advise(advice,
+		    "%s: the times are guesses: a bucket covers %.0f bytes, "
+		    "far more than most functions, and is shared among them by "
+		    "size; record a smaller range, or more buckets",
 		    profile->path, (double)width);
 		return;
 	}
 }
 
 void
-explain_foreign(const struct report *report)
+explain_foreign(const struct report *report, struct advice *advice)
 {
 	const struct profile *profile = report->profile;
 	const struct object *program =
 	    report->frames->symbols->images[PROGRAM_IMAGE].object;
 
 	if (program != NULL && program->lacks_statics)
-		advise("%s: lists no static function, as when nm is given -g; "
-		       "the time of each goes to the function before it, and "
-		       "its calls are left out; run nm without -g",
+		advise(advice,
+		    "%s: lists no static function, as when nm is given -g; the "
+		    "time of each goes to the function before it, and its "
+		    "calls are left out; run nm without -g",
 		    program->path);
 	if (profile->origin == FROM_NOTES)
 		return;
 	if (profile->unit[0] != '\0')
-		advise(
+		advise(advice,
 		    "%s: its histogram counts %s, not seconds, so every time "
 		    "in this report is in %s",
 		    profile->path, profile->unit, profile->unit);
 	if (profile->mon.arc_count == 0)
-		advise("%s: it holds no call counts", profile->path);
-	explain_buckets(report);
+		advise(advice, "%s: it holds no call counts", profile->path);
+	explain_buckets(report, advice);
 }

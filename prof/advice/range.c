@@ -1,9 +1,8 @@
-#include "advice/range.h"
-
+/* Says what lay outside the profiled range, and why no call was counted. */
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "base/message.h"
+#include "advice/advice.h"
 
 enum {
 	LEAST_SHOWN_NS = 500000, /* less would be printed as 0.000 s */
@@ -11,26 +10,28 @@ enum {
 };
 
 static void
-explain_no_calls(const struct report *report)
+explain_no_calls(const struct report *report, struct advice *advice)
 {
 	const bool is_hooked = has_flag(report, MON_HOOKED);
 
 	if (has_flag(report, MON_RESTRICTED) && is_hooked)
-		advise(
-		    "no call was counted in the range: no profiled function "
-		    "in it was called, or optimisation inlined or deleted the "
+		advise(advice,
+		    "no call was counted in the range: no profiled function in "
+		    "it was called, or optimisation inlined or deleted the "
 		    "calls, which moncc --every-call prevents");
 	else if (has_flag(report, MON_RESTRICTED))
-		advise(
+		advise(advice,
 		    "no call was counted in the range: either it was not "
 		    "compiled with -p, or optimisation inlined or deleted the "
 		    "calls; build with moncc --every-call -p");
 	else if (is_hooked)
-		advise("no call was counted: no profiled function was called "
-		       "while the recording was on");
+		advise(advice,
+		    "no call was counted: no profiled function was called "
+		    "while the recording was on");
 	else if (!has_flag(report, MON_FROM_RUN))
-		advise("no call was counted: give -p when compiling as well as "
-		       "when linking");
+		advise(advice,
+		    "no call was counted: give -p when compiling as well as "
+		    "when linking");
 }
 
 /* The image that has the most time outside the ranges, and that time. */
@@ -57,7 +58,7 @@ costliest_outside(const struct report *report, uint64_t *most_ns)
 }
 
 static bool
-explain_time_outside(const struct report *report)
+explain_time_outside(const struct report *report, struct advice *advice)
 {
 	const double seconds = seconds_of(report->outside_ns);
 	const double share = percent_of(report->outside_ns, report->total_ns);
@@ -72,31 +73,35 @@ explain_time_outside(const struct report *report)
 	    report->outside_ns >= LEAST_TO_BLAME_NS)
 		image = costliest_outside(report, &most_ns);
 	if (image == 0)
-		advise("%.3f s (%.1f%%) was spent outside the profiled range",
+		advise(advice,
+		    "%.3f s (%.1f%%) was spent outside the profiled range",
 		    seconds, share);
 	else
-		advise("%.3f s (%.1f%%) was spent outside the profiled range, "
-		       "%.3f s of it in %s; run with PROFRANGE=all to record "
-		       "everything",
+		advise(advice,
+		    "%.3f s (%.1f%%) was spent outside the profiled range, "
+		    "%.3f s of it in %s; run with PROFRANGE=all to record "
+		    "everything",
 		    seconds, share, seconds_of(most_ns),
 		    report->images[image].name);
 	return image != 0 && report->inside_ns == 0;
 }
 
 bool
-explain_range(const struct report *report)
+explain_range(const struct report *report, struct advice *advice)
 {
 	const struct mon_profile *mon = &report->profile->mon;
 	const uint64_t refused = mon->run[MON_REFUSED_STARTS];
 
 	if (refused > 0)
-		advise("%" PRIu64 " start%s by monitor() or monstartup() %s "
-		       "refused, so this report is not of the range asked for; "
-		       "the program printed the reason when it ran",
+		advise(advice,
+		    "%" PRIu64
+		    " start%s by monitor() or monstartup() %s refused, so this "
+		    "report is not of the range asked for; the program printed "
+		    "the reason when it ran",
 		    refused, refused == 1 ? "" : "s",
 		    refused == 1 ? "was" : "were");
 	if (report->profile->origin == FROM_NOTES && report->calls == 0 &&
 	    mon->arc_count == 0)
-		explain_no_calls(report);
-	return explain_time_outside(report);
+		explain_no_calls(report, advice);
+	return explain_time_outside(report, advice);
 }

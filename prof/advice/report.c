@@ -1,5 +1,7 @@
 /* Says how the report was made, where that limits what it shows. */
-#include "analysis/steps.h"
+#include <inttypes.h>
+
+#include "advice/advice.h"
 #include "dialect.h"
 #include "symbols/demangle.h"
 
@@ -8,16 +10,17 @@ enum {
 };
 
 static void
-explain_graph(const struct report *report)
+explain_graph(const struct report *report, struct advice *advice)
 {
 	if (report->graph.nodes == NULL || !report->graph.is_estimate)
 		return;
 	if (report->profile->origin == FROM_CLASSIC)
-		advise("%s: a classic profile records no callers, so each "
-		       "function has only its own time",
+		advise(advice,
+		    "%s: a classic profile records no callers, so each "
+		    "function has only its own time",
 		    report->profile->path);
 	else
-		advise(
+		advise(advice,
 		    "%s: it has no stacks, so inclusive times are estimated as "
 		    "gprof does: as if all calls of a function cost the same",
 		    report->profile->path);
@@ -36,7 +39,7 @@ most_called(const struct report *report)
 
 /* Advises -g, but only for the user's own code and not for libraries. */
 static void
-mention_missing_lines(const struct report *report)
+mention_missing_lines(const struct report *report, struct advice *advice)
 {
 	const struct cost *costs = report->costs;
 	/*
@@ -56,27 +59,30 @@ mention_missing_lines(const struct report *report)
 			costs[i].self_ns > costs[worst].self_ns))
 			worst = i;
 	if (worst != NO_FUNCTION)
-		advise("%s: no line information for functions such as %s; add "
-		       "-g when compiling",
+		advise(advice,
+		    "%s: no line information for functions such as %s; add -g "
+		    "when compiling",
 		    report->images[report->functions[worst].image].path,
 		    report->functions[worst].name);
 }
 
 static void
-explain_lines(const struct report *report, const struct options *options)
+explain_lines(const struct report *report, const struct options *options,
+    struct advice *advice)
 {
 	const bool wants_lines = options->lines || options->annotate;
 
 	if ((wants_lines || options->inlining) && report->frames->has_lines)
-		mention_missing_lines(report);
+		mention_missing_lines(report, advice);
 	if (wants_lines && has_flag(report, MON_TIMED))
-		advise(
+		advise(advice,
 		    "a timed run has each function's time on its first line; "
 		    "for the time of every line, build with -p instead");
 }
 
 static void
-explain_names(const struct report *report, const struct options *options)
+explain_names(const struct report *report, const struct options *options,
+    struct advice *advice)
 {
 	const struct sheet *sheet = &report->whole;
 
@@ -86,14 +92,15 @@ explain_names(const struct report *report, const struct options *options)
 		if (is_mangled(
 			report->functions[sheet->rows[i].function].name) &&
 		    !is_historical(options->dialect)) {
-			advise("-C demangles the C++ names, and --names=short "
-			       "also shortens them");
+			advise(advice,
+			    "-C demangles the C++ names, and --names=short "
+			    "also shortens them");
 			return;
 		}
 }
 
 static void
-explain_partial_counts(const struct report *report)
+explain_partial_counts(const struct report *report, struct advice *advice)
 {
 	const struct sheet *sheet = &report->whole;
 
@@ -101,9 +108,10 @@ explain_partial_counts(const struct report *report)
 		const uint32_t function = sheet->rows[i].function;
 
 		if (has_partial_count(report, function)) {
-			advise("some counts, such as that of %s, are partial "
-			       "(*): inlined calls are not counted; moncc "
-			       "--every-call -p counts them all",
+			advise(advice,
+			    "some counts, such as that of %s, are partial (*): "
+			    "inlined calls are not counted; moncc --every-call "
+			    "-p counts them all",
 			    report->functions[function].name);
 			return;
 		}
@@ -111,19 +119,46 @@ explain_partial_counts(const struct report *report)
 }
 
 void
-explain_report(const struct report *report, const struct options *options)
+explain_report(const struct report *report, const struct options *options,
+    struct advice *advice)
 {
-	explain_foreign(report);
-	explain_run(report, options);
-	explain_graph(report);
-	explain_lines(report, options);
+	explain_foreign(report, advice);
+	explain_run(report, options, advice);
+	explain_graph(report, advice);
+	explain_lines(report, options, advice);
 	/*
 	 * --annotate prints no names, and folded stacks and the SVG's boxes no
 	 * counts.
 	 */
 	if (!options->annotate || options->graph)
-		explain_names(report, options);
+		explain_names(report, options, advice);
 	if (!needs(options, NEEDS_STACKS) || needs(options, NEEDS_LINES))
-		explain_partial_counts(report);
-	explain_filters(report, options);
+		explain_partial_counts(report, advice);
+	explain_filters(report, options, advice);
+}
+
+void
+explain_comparison(const struct report *report, struct advice *advice)
+{
+	const struct report *base = report->base;
+	const struct diff *diff = &report->diff;
+	const uint64_t runs = report->profile->mon.run[MON_RUNS];
+	const uint64_t base_runs = base->profile->mon.run[MON_RUNS];
+
+	if (diff->count < diff->selected_count)
+		advise(advice, "%zu of %zu changes are left out",
+		    diff->selected_count - diff->count, diff->selected_count);
+	if (has_flag(report, MON_TIMED) != has_flag(base, MON_TIMED))
+		advise(advice,
+		    "%s: only one of the two was timed, so elapsed time is "
+		    "compared with CPU time",
+		    base->profile->path);
+	if (has_flag(report, MON_RESTRICTED) != has_flag(base, MON_RESTRICTED))
+		advise(advice,
+		    "%s: only one of the two was restricted to a range",
+		    base->profile->path);
+	if (runs != base_runs)
+		advise(advice, "%s: %" PRIu64 " run%s compared with %" PRIu64,
+		    base->profile->path, base_runs,
+		    base_runs == 1 ? " is" : "s are", runs);
 }

@@ -1,8 +1,7 @@
 /* Says what the run failed to record, and why figures may be empty or rough. */
 #include <inttypes.h>
 
-#include "advice/range.h"
-#include "analysis/steps.h"
+#include "advice/advice.h"
 #include "dialect.h"
 
 enum {
@@ -46,7 +45,8 @@ cure_for_few_samples(const struct report *report)
 }
 
 static void
-explain_samples(const struct report *report, const struct options *options)
+explain_samples(const struct report *report, const struct options *options,
+    struct advice *advice)
 {
 	const uint64_t *run = report->profile->mon.run;
 	const uint64_t samples = report->inside_samples;
@@ -60,20 +60,22 @@ explain_samples(const struct report *report, const struct options *options)
 		fputs("No time accumulated\n", stderr);
 	else if (report->inside_ns == 0 &&
 	    report->profile->origin == FROM_NOTES)
-		advise(
+		advise(advice,
 		    "the times are empty: no sample fell%s in %.1f ms of CPU "
 		    "time; %s",
 		    where, seconds_of(report->total_ns) * 1000, cure);
 	else if (report->inside_ns == 0)
-		advise("the times are empty: the histogram holds no sample; %s",
+		advise(advice,
+		    "the times are empty: the histogram holds no sample; %s",
 		    cure);
 	else
-		advise("the times are rough: only %" PRIu64 " sample%s%s; %s",
+		advise(advice,
+		    "the times are rough: only %" PRIu64 " sample%s%s; %s",
 		    samples, samples == 1 ? "" : "s", where, cure);
 }
 
 static void
-explain_rate(const struct report *report)
+explain_rate(const struct report *report, struct advice *advice)
 {
 	const uint64_t *run = report->profile->mon.run;
 	const double seconds =
@@ -81,31 +83,34 @@ explain_rate(const struct report *report)
 	const double rate = seconds > 0 ? (double)report->samples / seconds : 0;
 
 	if (run[MON_SLOW_THREADS] > 0)
-		advise(
-		    "PROFHZ asked for %" PRIu64 " samples a second, but the "
-		    "rate achieved was %.0f: the system refused perf events to "
-		    "%" PRIu64 " thread%s; see kernel.perf_event_paranoid",
+		advise(advice,
+		    "PROFHZ asked for %" PRIu64
+		    " samples a second, but the rate achieved was %.0f: the "
+		    "system refused perf events to %" PRIu64
+		    " thread%s; see kernel.perf_event_paranoid",
 		    run[MON_ASKED_HZ], rate, run[MON_SLOW_THREADS],
 		    run[MON_SLOW_THREADS] == 1 ? "" : "s");
 	else if (report->samples >= FEW_SAMPLES &&
 	    rate < 0.75 * (double)run[MON_ASKED_HZ])
-		advise("PROFHZ asked for %" PRIu64 " samples a second, but the "
-		       "rate achieved was %.0f",
+		advise(advice,
+		    "PROFHZ asked for %" PRIu64
+		    " samples a second, but the rate achieved was %.0f",
 		    run[MON_ASKED_HZ], rate);
 }
 
 static void
-explain_cpu_time(const struct report *report)
+explain_cpu_time(const struct report *report, struct advice *advice)
 {
 	const double share = percent_of(report->unsampled_ns, report->total_ns);
 
 	if (has_flag(report, MON_USER_ONLY))
-		advise(
+		advise(advice,
 		    "%.3f s (%.1f%%) of CPU time is unsampled and in no row: "
 		    "at this rate samples cannot see system time",
 		    seconds_of(report->unsampled_ns), share);
 	else if (is_notable(report, report->unsampled_ns))
-		advise("%.3f s (%.1f%%) of CPU time is unsampled and in no row",
+		advise(advice,
+		    "%.3f s (%.1f%%) of CPU time is unsampled and in no row",
 		    seconds_of(report->unsampled_ns), share);
 }
 
@@ -119,20 +124,20 @@ took_much_longer(const uint64_t *run, uint64_t ns)
 
 /* A thread that is ready to run, but has no CPU, is not waiting by choice. */
 static void
-explain_wall_time(const struct report *report)
+explain_wall_time(const struct report *report, struct advice *advice)
 {
 	const uint64_t *run = report->profile->mon.run;
 	const uint64_t cpu = run[MON_CPU_NS], queued = run[MON_WAITING_NS];
 
 	if (took_much_longer(run, mon_saturating_add(cpu, queued)))
-		advise(
+		advise(advice,
 		    "wall time was %.2f s, against %.2f s of CPU time; waits "
 		    "are not sampled%s",
 		    seconds_of(run[MON_WALL_NS]), seconds_of(cpu),
 		    can_rebuild(report) ? ", but moncc --timed shows them" :
 					  "");
 	else if (took_much_longer(run, cpu))
-		advise(
+		advise(advice,
 		    "wall time was %.2f s, against %.2f s of CPU time; the "
 		    "machine was busy, and the program's threads spent %.2f s "
 		    "in the queue for a CPU",
@@ -145,7 +150,7 @@ explain_wall_time(const struct report *report)
  * point of each round, or never.
  */
 static void
-explain_step(const struct report *report)
+explain_step(const struct report *report, struct advice *advice)
 {
 	const uint64_t *run = report->profile->mon.run;
 	const uint64_t cpu = run[MON_CPU_NS];
@@ -157,8 +162,9 @@ explain_step(const struct report *report)
 
 	if (was_missed ||
 	    (run[MON_IN_STEP_SCORE] > 0 && run[MON_IN_STEP_SCORE] >= cpu / 4))
-		advise("the run may be in step with the clock that sampled it, "
-		       "and the shares then far from true; %s%s",
+		advise(advice,
+		    "the run may be in step with the clock that sampled it, "
+		    "and the shares then far from true; %s%s",
 		    has_no_events ?
 			"allow perf events (see kernel.perf_event_paranoid)" :
 			"set PROFHZ=1000",
@@ -166,24 +172,26 @@ explain_step(const struct report *report)
 }
 
 static void
-explain_timed_run(const struct report *report)
+explain_timed_run(const struct report *report, struct advice *advice)
 {
 	const uint64_t *run = report->profile->mon.run;
 
-	advise("a timed run: these are elapsed times, so they include waits");
+	advise(advice,
+	    "a timed run: these are elapsed times, so they include waits");
 	if (run[MON_COROUTINE_SWITCHES] > 0)
-		advise(
+		advise(advice,
 		    "the program switched stacks, as coroutines do: the counts "
 		    "are exact, but callers and times may be wrong; a sampled "
 		    "run, built with moncc -p, follows each stack");
 	else if (is_notable(report, run[MON_DOUBTFUL_NS]))
-		advise("%.3f s may be in the wrong function: it passed just "
-		       "before or just after a longjmp or an exception",
+		advise(advice,
+		    "%.3f s may be in the wrong function: it passed just "
+		    "before or just after a longjmp or an exception",
 		    seconds_of(run[MON_DOUBTFUL_NS]));
 }
 
 static void
-explain_losses(const struct report *report)
+explain_losses(const struct report *report, struct advice *advice)
 {
 	static const struct {
 		enum mon_fact fact;
@@ -209,36 +217,37 @@ explain_losses(const struct report *report)
 
 	for (size_t i = 0; i < COUNT_OF(losses); i++)
 		if (run[losses[i].fact] > 0)
-			advise("%s: %" PRIu64, losses[i].what,
+			advise(advice, "%s: %" PRIu64, losses[i].what,
 			    run[losses[i].fact]);
 	for (size_t i = 0; i < report->profile->mon.image_count; i++)
 		if (report->profile->mon.images[i].flags & MON_IMAGE_UNCOUNTED)
-			advise("the calls in %s are not counted: it was loaded "
-			       "with "
-			       "RTLD_DEEPBIND or dlmopen, and so calls another "
-			       "hook; load it with a plain dlopen",
+			advise(advice,
+			    "the calls in %s are not counted: it was loaded "
+			    "with RTLD_DEEPBIND or dlmopen, and so calls "
+			    "another hook; load it with a plain dlopen",
 			    report->images[i + 1].name);
 	if (has_flag(report, MON_PARTIAL))
-		advise(
+		advise(advice,
 		    "the profile is partial: the live file could not grow, so "
 		    "later calls and samples are missing; make room on its "
 		    "disk, or raise the limit on file size");
 }
 
 void
-explain_run(const struct report *report, const struct options *options)
+explain_run(const struct report *report, const struct options *options,
+    struct advice *advice)
 {
-	const bool is_range_to_blame = explain_range(report);
+	const bool is_range_to_blame = explain_range(report, advice);
 
 	if (has_flag(report, MON_TIMED)) {
-		explain_timed_run(report);
+		explain_timed_run(report, advice);
 	} else {
 		if (!is_range_to_blame)
-			explain_samples(report, options);
-		explain_rate(report);
-		explain_cpu_time(report);
-		explain_step(report);
-		explain_wall_time(report);
+			explain_samples(report, options, advice);
+		explain_rate(report, advice);
+		explain_cpu_time(report, advice);
+		explain_step(report, advice);
+		explain_wall_time(report, advice);
 	}
-	explain_losses(report);
+	explain_losses(report, advice);
 }

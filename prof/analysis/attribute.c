@@ -139,7 +139,8 @@ attribute_arc(struct report *report, size_t index, struct hooks *all_hooks)
 }
 
 static void
-mention_strays(const struct report *report, const struct hooks *all_hooks)
+mention_strays(const struct report *report, const struct hooks *all_hooks,
+    struct advice *advice)
 {
 	const struct object *program = report->images[PROGRAM_IMAGE].object;
 	uint64_t calls = 0;
@@ -156,10 +157,11 @@ mention_strays(const struct report *report, const struct hooks *all_hooks)
 	if (calls > 0 &&
 	    (program == NULL ||
 		(!program->lacks_statics && !program->seems_rebuilt)))
-		advise("%" PRIu64
-		       " calls are not shown: they went to code without "
-		       "a symbol inside other functions, chiefly %s, as when "
-		       "link-time optimisation inlines it; build without -flto",
+		advise(advice,
+		    "%" PRIu64
+		    " calls are not shown: they went to code without a symbol "
+		    "inside other functions, chiefly %s, as when link-time "
+		    "optimisation inlines it; build without -flto",
 		    calls, report->functions[worst].name);
 }
 
@@ -201,7 +203,8 @@ caller_of(
 }
 
 void
-attribute_calls(struct report *report, const struct options *options)
+attribute_calls(
+    struct report *report, const struct options *options, struct advice *advice)
 {
 	const struct mon_profile *mon = &report->profile->mon;
 	struct hooks *all_hooks =
@@ -215,7 +218,7 @@ attribute_calls(struct report *report, const struct options *options)
 	find_hooks(report, all_hooks);
 	for (size_t i = 0; i < mon->arc_count; i++)
 		attribute_arc(report, i, all_hooks);
-	mention_strays(report, all_hooks);
+	mention_strays(report, all_hooks, advice);
 	free(all_hooks);
 	for (size_t i = 0; i < report->function_count; i++)
 		increase(&report->calls, report->costs[i].calls);

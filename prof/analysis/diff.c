@@ -1,5 +1,4 @@
 /* Pairs the functions of two reports by name, since builds move them. */
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -294,25 +293,6 @@ by_time(const void *one, const void *other)
 	return in_a == in_b ? by_calls(a, b) : in_a > in_b ? -1 : 1;
 }
 
-static void
-explain_diff(const struct report *report, const struct report *base)
-{
-	const uint64_t runs = report->profile->mon.run[MON_RUNS];
-	const uint64_t base_runs = base->profile->mon.run[MON_RUNS];
-
-	if (has_flag(report, MON_TIMED) != has_flag(base, MON_TIMED))
-		advise("%s: only one of the two was timed, so elapsed time is "
-		       "compared with CPU time",
-		    base->profile->path);
-	if (has_flag(report, MON_RESTRICTED) != has_flag(base, MON_RESTRICTED))
-		advise("%s: only one of the two was restricted to a range",
-		    base->profile->path);
-	if (runs != base_runs)
-		advise("%s: %" PRIu64 " run%s compared with %" PRIu64,
-		    base->profile->path, base_runs,
-		    base_runs == 1 ? " is" : "s are", runs);
-}
-
 /* Moves what --top and --min leave out to the end. */
 static void
 shorten_changes(struct diff *diff, const struct options *options)
@@ -335,9 +315,6 @@ shorten_changes(struct diff *diff, const struct options *options)
 	for (size_t i = 0; i < diff->selected_count; i++)
 		diff->pair_changes[diff->changes[i].pair] =
 		    i < kept ? (uint32_t)i : NO_CHANGE;
-	if (kept < diff->selected_count)
-		advise("%zu of %zu changes are left out",
-		    diff->selected_count - kept, diff->selected_count);
 }
 
 void
@@ -363,5 +340,4 @@ compare_reports(struct report *report, const struct report *base,
 			options->order == BY_CALLS ? by_calls :
 						     by_time);
 	shorten_changes(diff, options);
-	explain_diff(report, base);
 }

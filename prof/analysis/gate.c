@@ -135,14 +135,16 @@ excess_of(const struct growth *growth, double percent)
 }
 
 static void
-name_failure(const struct growth *growth, double percent)
+name_failure(const struct growth *growth, double percent, struct advice *advice)
 {
 	if (growth->base_calls == 0)
-		advise("--fail-over=%g: calls grew from 0 to %" PRIu64 ": %s",
+		advise(advice,
+		    "--fail-over=%g: calls grew from 0 to %" PRIu64 ": %s",
 		    percent, growth->calls, growth->label);
 	else
-		advise("--fail-over=%g: calls grew by %.1f%%, from %" PRIu64
-		       " to %" PRIu64 ": %s",
+		advise(advice,
+		    "--fail-over=%g: calls grew by %.1f%%, from %" PRIu64
+		    " to %" PRIu64 ": %s",
 		    percent,
 		    percent_of(
 			growth->calls - growth->base_calls, growth->base_calls),
@@ -173,7 +175,8 @@ list_growths(const struct diff *diff, size_t *count)
 }
 
 bool
-passes_gate(const struct report *report, const struct options *options)
+passes_gate(const struct report *report, const struct options *options,
+    struct advice *advice)
 {
 	const double percent = options->fail_over;
 	const struct growth total = total_of(&report->diff);
@@ -192,17 +195,17 @@ passes_gate(const struct report *report, const struct options *options)
 	}
 	mon_sort(order, order + over, over);
 	if (total_fails)
-		name_failure(&total, percent);
+		name_failure(&total, percent, advice);
 	/* If only the total fails, it is the small growths that did it. */
 	if (total_fails && failed == 0)
 		failed = over;
 	for (size_t i = 0; i < failed && i < MOST_NAMED; i++)
-		name_failure(&growths[order[i].value], percent);
+		name_failure(&growths[order[i].value], percent, advice);
 	if (failed > MOST_NAMED)
-		advise("--fail-over=%g: and %zu more functions", percent,
-		    failed - MOST_NAMED);
+		advise(advice, "--fail-over=%g: and %zu more functions",
+		    percent, failed - MOST_NAMED);
 	if (failed == 0 && over > 0)
-		advise(
+		advise(advice,
 		    "--fail-over=%g passes: %s grew by more, but by fewer than "
 		    "%d calls",
 		    percent, growths[order[0].value].label, LEAST_GROWTH);

@@ -11,6 +11,7 @@ bool check_gate(const struct report *report, const struct options *options,
     struct refusal *why);
 
 /* Advises of each function that fails, and returns true if none does. */
-bool passes_gate(const struct report *report, const struct options *options);
+bool passes_gate(const struct report *report, const struct options *options,
+    struct advice *advice);
 
 #endif

@@ -24,7 +24,7 @@ has_stacks(const struct report *report)
 
 void
 analyse(const struct frames *frames, const struct options *options,
-    struct report *report)
+    struct report *report, struct advice *advice)
 {
 	const struct symbols *symbols = frames->symbols;
 	const struct image *program = &symbols->images[PROGRAM_IMAGE];
@@ -37,7 +37,7 @@ analyse(const struct frames *frames, const struct options *options,
 	    .function_count = frames->function_count,
 	    .program = program->path != NULL ? program->path : program->name};
 	choose_functions(report, options);
-	attribute_calls(report, options);
+	attribute_calls(report, options, advice);
 	if (needs_callers(options)) {
 		report->graph.is_estimate = !has_stacks(report);
 		detach_stacks(report);

@@ -97,11 +97,8 @@ struct report {
 
 /* The frames must outlive the report. */
 void analyse(const struct frames *frames, const struct options *options,
-    struct report *report);
+    struct report *report, struct advice *advice);
 void free_report(struct report *report);
-
-/* Advises on whatever the reader should know in order to trust the figures. */
-void explain_report(const struct report *report, const struct options *options);
 
 /*
  * The calls that a timed context adds to its function's row, ignoring ranges.

@@ -10,7 +10,8 @@ void choose_functions(struct report *report, const struct options *options);
 /*
  * Finds the frame of each arc and context, and adds up each function's calls.
  */
-void attribute_calls(struct report *report, const struct options *options);
+void attribute_calls(struct report *report, const struct options *options,
+    struct advice *advice);
 
 /* Gives each context its stack, without times. */
 void measure_stacks(struct report *report, const struct options *options);
@@ -39,16 +40,6 @@ void estimate_graph(struct report *report);
 void estimate_times(struct report *report);
 void estimate_stacks(struct report *report);
 void estimate_with_inlining(struct report *report);
-
-/* For explain_report(): advises on a profile that libmon did not write. */
-void explain_foreign(const struct report *report);
-
-/* For explain_report(): advises on what the runtime recorded and lost. */
-void explain_run(const struct report *report, const struct options *options);
-
-/* For explain_report(): advises on what the filters did. */
-void explain_filters(
-    const struct report *report, const struct options *options);
 
 /*
  * Whether the caller is start-up code, such as what calls main() or a thread.

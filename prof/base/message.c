@@ -1,13 +1,10 @@
 #include "base/message.h"
 
 #include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
-
-static char **advice;
-static size_t advice_count;
-static struct arena advice_memory;
 
 static void
 print_line(const char *text, FILE *to)
@@ -38,29 +35,34 @@ print_refusal(const struct refusal *why)
 }
 
 void
-advise(const char *format, ...)
+advise(struct advice *advice, const char *format, ...)
 {
 	char line[LONGEST_MESSAGE];
 	va_list arguments;
+	size_t size;
 
+	if (advice == NULL)
+		return;
 	va_start(arguments, format);
 	vsnprintf(line, sizeof(line), format, arguments);
 	va_end(arguments);
-	advice = make_room(advice, advice_count, sizeof(*advice));
-	advice[advice_count++] = arena_printf(&advice_memory, "%s", line);
-}
-
-const char *
-queued_advice(size_t index)
-{
-	return index < advice_count ? advice[index] : NULL;
+	size = strlen(line) + 1;
+	advice->lines =
+	    make_room(advice->lines, advice->count, sizeof(*advice->lines));
+	advice->lines[advice->count++] = memcpy(allocate(size, 1), line, size);
 }
 
 void
-flush_advice(FILE *to)
+print_advice(const struct advice *advice)
 {
-	for (size_t i = 0; to != NULL && i < advice_count; i++)
-		print_line(advice[i], to);
-	advice_count = 0;
-	arena_free(&advice_memory);
+	for (size_t i = 0; i < advice->count; i++)
+		print_line(advice->lines[i], stderr);
+}
+
+void
+free_advice(struct advice *advice)
+{
+	for (size_t i = 0; i < advice->count; i++)
+		free(advice->lines[i]);
+	free(advice->lines);
 }

@@ -35,13 +35,19 @@ void set_refusal(struct refusal *why, const char *format, ...) PRINTF_LIKE(2);
 
 void print_refusal(const struct refusal *why);
 
-/* Queues a line of warning or advice for standard error. */
-void advise(const char *format, ...) PRINTF_LIKE(1);
+/*
+ * Lines of warning or advice, in order.  A function that has any to give adds
+ * them to its caller's list.  Start with a zeroed one.
+ */
+struct advice {
+	char **lines;
+	size_t count;
+};
 
-/* A line of the queue, or NULL past its end. */
-const char *queued_advice(size_t index);
+/* A NULL advice discards the line. */
+void advise(struct advice *advice, const char *format, ...) PRINTF_LIKE(2);
 
-/* Empties the queue, to a stream or, given NULL, to nowhere. */
-void flush_advice(FILE *to);
+void print_advice(const struct advice *advice);
+void free_advice(struct advice *advice);
 
 #endif

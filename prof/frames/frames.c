@@ -166,7 +166,7 @@ add_labels(struct frames *frames, const struct options *options)
 
 void
 list_frames(const struct profile *profile, const struct symbols *symbols,
-    const struct options *options, struct frames *frames)
+    const struct options *options, struct frames *frames, struct advice *advice)
 {
 	*frames = (struct frames){.symbols = symbols,
 	    .profile = *profile,
@@ -176,7 +176,8 @@ list_frames(const struct profile *profile, const struct symbols *symbols,
 	spread_histograms(frames);
 	if (options->symbols != NULL &&
 	    (options->lines || options->annotate || options->inlining))
-		advise("%s: a listing has no lines; name the program instead",
+		advise(advice,
+		    "%s: a listing has no lines; name the program instead",
 		    strcmp(options->symbols, "-") == 0 ? "standard input" :
 							 options->symbols);
 	frames->has_lines = options->symbols == NULL &&
@@ -185,8 +186,8 @@ list_frames(const struct profile *profile, const struct symbols *symbols,
 		make_functions_writable(frames);
 		list_places(frames, options);
 	}
-	look_up_frames(frames, options);
-	name_functions(frames, options);
+	look_up_frames(frames, options, advice);
+	name_functions(frames, options, advice);
 	if (needs_callers(options))
 		add_labels(frames, options);
 }

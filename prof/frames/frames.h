@@ -72,7 +72,8 @@ struct frames {
 
 /* The arguments must outlive the result. */
 void list_frames(const struct profile *profile, const struct symbols *symbols,
-    const struct options *options, struct frames *frames);
+    const struct options *options, struct frames *frames,
+    struct advice *advice);
 void free_frames(struct frames *frames);
 
 static inline bool
@@ -165,7 +166,9 @@ const char *thread_title(const struct mon_thread *thread, struct arena *arena);
 void make_functions_writable(struct frames *frames);
 
 void spread_histograms(struct frames *frames);
-void look_up_frames(struct frames *frames, const struct options *options);
-void name_functions(struct frames *frames, const struct options *options);
+void look_up_frames(struct frames *frames, const struct options *options,
+    struct advice *advice);
+void name_functions(struct frames *frames, const struct options *options,
+    struct advice *advice);
 
 #endif

@@ -11,6 +11,7 @@
 struct lookup {
 	struct frames *frames;
 	const struct options *options;
+	struct advice *advice;
 	bool shows_inlining;
 	uint32_t image;
 	struct table files, positions;
@@ -196,10 +197,11 @@ look_up_image(
 		addresses[i] = frames->places.keys[2 * places[i].value + 1];
 	if (object->saved != NULL) {
 		look_up_saved(object->saved, &query, &frames->memory, &answer);
-	} else if (!look_up_source(&query, &frames->memory, &answer, &why)) {
+	} else if (!look_up_source(&query, &frames->memory, &answer,
+		       lookup->advice, &why)) {
 		frames->has_lines = false;
 		if (options->lines || options->annotate || options->inlining)
-			advise("%s", why.text);
+			advise(lookup->advice, "%s", why.text);
 	}
 	for (size_t i = 0; i < count; i++)
 		frames->place_frames[places[i].value] =
@@ -253,7 +255,8 @@ free_lookup(struct lookup *lookup)
 }
 
 void
-look_up_frames(struct frames *frames, const struct options *options)
+look_up_frames(
+    struct frames *frames, const struct options *options, struct advice *advice)
 {
 	const size_t count = frames->places.count;
 	struct mon_pair *order = allocate(count, 2 * sizeof(*order));
@@ -265,6 +268,7 @@ look_up_frames(struct frames *frames, const struct options *options)
 	    (frames->profile.mon.run[MON_FLAGS] & MON_TIMED) != 0;
 	struct lookup lookup = {.frames = frames,
 	    .options = options,
+	    .advice = advice,
 	    .shows_inlining = needs(options, NEEDS_INLINING) && !is_timed,
 	    .files.width = 1,
 	    .positions.width = 1,

@@ -233,7 +233,7 @@ find_namesakes(struct frames *frames, const uint32_t *shown, size_t count)
 
 static void
 translate(struct frames *frames, const uint32_t *shown, size_t count,
-    enum names style)
+    enum names style, struct advice *advice)
 {
 	const char **names = allocate(count, sizeof(*names));
 	struct refusal why;
@@ -241,7 +241,7 @@ translate(struct frames *frames, const uint32_t *shown, size_t count,
 	for (size_t i = 0; i < count; i++)
 		names[i] = frames->functions[shown[i]].raw_name;
 	if (!demangle(names, count, &frames->memory, &why))
-		advise("%s: names stay mangled: %s",
+		advise(advice, "%s: names stay mangled: %s",
 		    frames->symbols->images[PROGRAM_IMAGE].name, why.text);
 	for (size_t i = 0; i < count; i++) {
 		struct function *function = &frames->functions[shown[i]];
@@ -268,7 +268,8 @@ has_other_names(const struct frames *frames)
 }
 
 void
-name_functions(struct frames *frames, const struct options *options)
+name_functions(
+    struct frames *frames, const struct options *options, struct advice *advice)
 {
 	const bool needs_translation =
 	    (options->names != RAW_NAMES || options->only.count > 0 ||
@@ -289,7 +290,7 @@ name_functions(struct frames *frames, const struct options *options)
 		    frames->functions[i].owner == i)
 			shown[count++] = i;
 	if (needs_translation)
-		translate(frames, shown, count, options->names);
+		translate(frames, shown, count, options->names, advice);
 	find_namesakes(frames, shown, count);
 	free(shown);
 	free(is_used);

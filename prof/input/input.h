@@ -14,7 +14,8 @@ struct hints {
 	const struct layout *layout;	     /* the user's, or NULL */
 	const struct layout *program_layout; /* or NULL */
 	double hz;			     /* the user's, or 0 */
-	bool adds_waits; /* to a running process; see struct mon_waits */
+	bool adds_waits;       /* to a running process; see struct mon_waits */
+	struct advice *advice; /* for a wait that is in no function */
 };
 
 /*

@@ -105,8 +105,9 @@ read_input(const char *path, const struct hints *hints, struct input *input,
 	    input->is_running && hints->adds_waits ? &waits : NULL,
 	    &input->profile, why);
 	if (waits.ownerless_ns >= NOTABLE_NS)
-		advise("%s: %.2f s is in no row: it has passed since a "
-		       "longjmp, and no timed function has run in it",
+		advise(hints->advice,
+		    "%s: %.2f s is in no row: it has passed since a longjmp, "
+		    "and no timed function has run in it",
 		    path, (double)waits.ownerless_ns / NS_PER_SECOND);
 	return is_read;
 }

@@ -8,14 +8,14 @@
 
 static bool
 is_maker(const char *path, const struct mon_image *image,
-    const struct options *options)
+    const struct options *options, struct advice *advice)
 {
 	struct arena memory = {0};
 	struct object object;
 	bool matches = false;
 
 	if (is_regular_file(path) &&
-	    read_object(path, options, &memory, &object, NULL)) {
+	    read_object(path, options, &memory, &object, advice, NULL)) {
 		matches = is_object_of(&object, image);
 		free(object.symbols);
 	}
@@ -26,7 +26,7 @@ is_maker(const char *path, const struct mon_image *image,
 /* A profile that names no build is of the program, which is left as it is. */
 static bool
 find_maker(const struct options *options, const char **program,
-    struct arena *arena, struct refusal *why)
+    struct arena *arena, struct advice *advice, struct refusal *why)
 {
 	const char *places[3] = {*program};
 	struct maker maker;
@@ -40,7 +40,7 @@ find_maker(const struct options *options, const char **program,
 	places[2] = path_beside(arena, options->diff, base_name(places[1]));
 	for (size_t i = 0; *program == NULL && i < COUNT_OF(places); i++)
 		if (places[i] != NULL &&
-		    is_maker(places[i], &maker.image, options))
+		    is_maker(places[i], &maker.image, options, advice))
 			*program = places[i];
 	return *program != NULL ||
 	    refuse(why,
@@ -52,7 +52,7 @@ find_maker(const struct options *options, const char **program,
 
 bool
 load_base(const struct options *options, const char *program,
-    struct inputs *base, struct refusal *why)
+    struct inputs *base, struct advice *advice, struct refusal *why)
 {
 	struct options own = *options;
 	const char *profile = options->diff, *maker = options->base_program;
@@ -75,10 +75,11 @@ load_base(const struct options *options, const char *program,
 		    "%s: no such file; make it first, with --save", profile);
 	if (loaded && maker == NULL && options->symbols == NULL) {
 		maker = program;
-		loaded = find_maker(&own, &maker, &paths, why);
+		loaded = find_maker(&own, &maker, &paths, advice, why);
 	}
 	loaded = loaded &&
-	    load_inputs(&own, maker, (struct strings){&profile, 1}, base, why);
+	    load_inputs(
+		&own, maker, (struct strings){&profile, 1}, base, advice, why);
 	free(own.search_path.items);
 	arena_free(&paths);
 	return loaded;

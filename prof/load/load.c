@@ -22,6 +22,7 @@ struct lead {
 struct loader {
 	const struct options *options;
 	struct arena *arena;
+	struct advice *advice;
 	struct refusal *why;
 	struct strings named;  /* the profiles as they were given */
 	struct object program; /* it has no path if none is needed */
@@ -104,7 +105,8 @@ read_chosen(const struct loader *loader, const char *path, struct input *input)
 	if (modification_time(live) >= modification_time(path)) {
 		if (read_own(loader, live, input))
 			return true;
-		advise("%s is used, not the newer %s", path, loader->why->text);
+		advise(loader->advice, "%s is used, not the newer %s", path,
+		    loader->why->text);
 		return read_own(loader, path, input);
 	}
 	is_readable = read_input(path, &loader->hints, input, loader->why);
@@ -144,7 +146,8 @@ read_latest(const struct loader *loader, const char *path, struct input *input)
 		return is_read;
 	}
 	if (is_read) {
-		advise("%s is used, as its run began after that of %s", later,
+		advise(loader->advice,
+		    "%s is used, as its run began after that of %s", later,
 		    input->profile.path);
 		free_input(input);
 	}
@@ -153,23 +156,24 @@ read_latest(const struct loader *loader, const char *path, struct input *input)
 }
 
 static void
-explain_unfinished(const struct input *input)
+explain_unfinished(const struct input *input, struct advice *advice)
 {
 	const char *path = input->profile.path;
 	const uint64_t *run = input->profile.mon.run;
 
 	if (run[MON_RUNS] > 1 || (run[MON_FLAGS] & MON_FROM_RUN) != 0)
-		advise("%s: the sum includes a run that did not finish", path);
+		advise(advice, "%s: the sum includes a run that did not finish",
+		    path);
 	else if (input->is_running)
-		advise(
+		advise(advice,
 		    "%s: the run did not finish: it is still going, and this "
 		    "is its profile so far",
 		    path);
 	else
-		advise("%s: the run did not finish: it was killed, crashed, "
-		       "called "
-		       "_exit or exec, or was copied as it ran; this is its "
-		       "profile so far%s",
+		advise(advice,
+		    "%s: the run did not finish: it was killed, crashed, "
+		    "called _exit or exec, or was copied as it ran; this is "
+		    "its profile so far%s",
 		    path,
 		    (run[MON_FLAGS] & MON_TIMED) != 0 ?
 			"; a wait that was in progress at its end is missing" :
@@ -179,24 +183,25 @@ explain_unfinished(const struct input *input)
 /* Advises on what concerns one file and not the sum. */
 static void
 explain_file(const struct input *input, const struct options *options,
-    const struct object *program)
+    const struct object *program, struct advice *advice)
 {
 	const struct profile *profile = &input->profile;
 
 	if ((profile->mon.run[MON_FLAGS] & MON_COMPLETE) == 0)
-		explain_unfinished(input);
+		explain_unfinished(input, advice);
 	if (profile->origin == FROM_NOTES && options->hz > 0)
-		advise(
+		advise(advice,
 		    "%s: --hz is ignored, as this profile holds its own times",
 		    profile->path);
 	if (profile->origin != FROM_NOTES && program->is_binary &&
 	    is_regular_file(profile->path) &&
 	    modification_time(program->path) > modification_time(profile->path))
-		advise("%s: older than %s; if the program was rebuilt, this "
-		       "report is wrong",
+		advise(advice,
+		    "%s: older than %s; if the program was rebuilt, this "
+		    "report is wrong",
 		    profile->path, program->path);
 	if (profile->is_overrun)
-		advise(
+		advise(advice,
 		    "%s: the times cannot be trusted: more than its %" PRIu64
 		    " slots were needed, and the counts that are missing here "
 		    "overran the histogram",
@@ -230,9 +235,9 @@ add_input(struct loader *loader, struct input *input)
 	const struct profile *part = &input->profile;
 	bool added;
 
-	explain_file(input, loader->options, &loader->program);
+	explain_file(input, loader->options, &loader->program, loader->advice);
 	if (part->origin != FROM_NOTES && loader->program.is_binary)
-		look_for_another_build(part, &loader->program);
+		look_for_another_build(part, &loader->program, loader->advice);
 	added = add_to_sum(&loader->sum, part, loader->why);
 	if (added && loader->program.path != NULL) {
 		if (kinship_of(part, &loader->program, loader->arena,
@@ -308,11 +313,12 @@ mention_job(const struct loader *loader, const char *lead, struct strings rest)
 	command = arena_printf(
 	    arena, "prof --job%s%s", program, shell_word(lead, arena));
 	if (rest.count == 1)
-		advise("another process of this job left %s, which was not "
-		       "read; to add it, run: %s",
+		advise(loader->advice,
+		    "another process of this job left %s, which was not read; "
+		    "to add it, run: %s",
 		    rest.items[0], command);
 	else
-		advise(
+		advise(loader->advice,
 		    "other processes of this job left %zu profiles that were "
 		    "not read, such as %s; to add them, run: %s",
 		    rest.count, rest.items[0], command);
@@ -363,8 +369,9 @@ settle_program(struct loader *loader, struct profile *total)
 	if (loader->program_image == 0) {
 		if (loader->mismatch != NULL)
 			return refuse(loader->why, "%s", loader->mismatch);
-		advise("%s is not of this build of %s, so its saved names are "
-		       "used",
+		advise(loader->advice,
+		    "%s is not of this build of %s, so its saved names are "
+		    "used",
 		    total->path, program->path);
 		free(program->symbols);
 		*program = (struct object){0};
@@ -376,17 +383,19 @@ settle_program(struct loader *loader, struct profile *total)
 		settle_radix(program, &total->mon);
 		if (!fits_program(total, program, loader->why))
 			return false;
-		look_for_another_build(total, program);
+		look_for_another_build(total, program, loader->advice);
 	}
 	return check_stripped(program, &total->mon, loader->why);
 }
 
 bool
 load_inputs(const struct options *options, const char *program,
-    struct strings profiles, struct inputs *inputs, struct refusal *why)
+    struct strings profiles, struct inputs *inputs, struct advice *advice,
+    struct refusal *why)
 {
 	struct loader loader = {.options = options,
 	    .arena = &inputs->memory,
+	    .advice = advice,
 	    .why = why,
 	    .named = profiles,
 	    .jobs.width = 1};
@@ -394,9 +403,9 @@ load_inputs(const struct options *options, const char *program,
 
 	memset(inputs, 0, sizeof(*inputs));
 	loaded = read_program(program, profiles.items[0], options, loader.arena,
-	    &loader.program, why);
+	    &loader.program, advice, why);
 	loader.hints = (struct hints){
-	    options->layout, loader.program.layout, options->hz, true};
+	    options->layout, loader.program.layout, options->hz, true, advice};
 	/* A listing cannot tell its own profiles from those of others. */
 	loader.sum.takes_any_program =
 	    loader.program.path == NULL || loader.program.is_binary;
@@ -407,15 +416,16 @@ load_inputs(const struct options *options, const char *program,
 	table_free(&loader.jobs);
 	free(loader.leads);
 	if (loaded)
-		return load_objects(options, &loader.program, inputs, why);
+		return load_objects(
+		    options, &loader.program, inputs, advice, why);
 	free(loader.program.symbols);
 	return false;
 }
 
 /* The program comes first, but one of libmon's profiles can speak for it. */
 bool
-load_operands(
-    const struct options *options, struct inputs *inputs, struct refusal *why)
+load_operands(const struct options *options, struct inputs *inputs,
+    struct advice *advice, struct refusal *why)
 {
 	const char *first = options->program;
 	struct strings profiles = {0};
@@ -428,13 +438,13 @@ load_operands(
 		looks_like_program(options->profiles.items[0])) ||
 	    !read_maker(first, &memory, &maker))
 		return load_inputs(
-		    options, first, options->profiles, inputs, why);
+		    options, first, options->profiles, inputs, advice, why);
 	append_string(&profiles, first);
 	for (size_t i = 0;
 	     options->names_profiles && i < options->profiles.count; i++)
 		append_string(&profiles, options->profiles.items[i]);
 	loaded = load_inputs(options, path_here(maker.image.path, &memory),
-	    profiles, inputs, why);
+	    profiles, inputs, advice, why);
 	free(profiles.items);
 	arena_free(&memory);
 	return loaded;

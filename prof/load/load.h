@@ -22,8 +22,8 @@ struct inputs {
 /* Whether or not these refuse, the inputs are for free_inputs(). */
 
 /* Reads and adds up what the operands name; see prof(1). */
-bool load_operands(
-    const struct options *options, struct inputs *inputs, struct refusal *why);
+bool load_operands(const struct options *options, struct inputs *inputs,
+    struct advice *advice, struct refusal *why);
 
 /*
  * Adds up the profiles and reads the symbols of the program, or of
@@ -31,19 +31,20 @@ bool load_operands(
  * or, failing that, the one that the profile names.
  */
 bool load_inputs(const struct options *options, const char *program,
-    struct strings profiles, struct inputs *inputs, struct refusal *why);
+    struct strings profiles, struct inputs *inputs, struct advice *advice,
+    struct refusal *why);
 
 /* The same for options->diff, of an earlier build or of program, if not NULL.
  */
 bool load_base(const struct options *options, const char *program,
-    struct inputs *base, struct refusal *why);
+    struct inputs *base, struct advice *advice, struct refusal *why);
 
 /*
  * Finds the symbols of each image of inputs->profile.  It takes over the object
  * of the first, unless that is NULL.
  */
 bool load_objects(const struct options *options, const struct object *program,
-    struct inputs *inputs, struct refusal *why);
+    struct inputs *inputs, struct advice *advice, struct refusal *why);
 
 /* Refuses if an image has its names on only one side of a comparison. */
 bool check_comparable(const struct inputs *inputs, const struct inputs *base,

@@ -12,7 +12,8 @@ enum {
 };
 
 static const char *
-find_file(const struct options *options, struct inputs *inputs, size_t number)
+find_file(const struct options *options, struct inputs *inputs, size_t number,
+    struct advice *advice)
 {
 	const struct mon_image *image = &inputs->profile.mon.images[number - 1];
 	const char *program = inputs->objects[PROGRAM_IMAGE].path, *trouble;
@@ -26,7 +27,7 @@ find_file(const struct options *options, struct inputs *inputs, size_t number)
 	}
 	trouble = find_image(image, options,
 	    program != NULL ? program : inputs->profile.path, &inputs->memory,
-	    &object);
+	    &object, advice);
 	if (trouble == NULL)
 		inputs->objects[number] = object;
 	return trouble;
@@ -35,7 +36,7 @@ find_file(const struct options *options, struct inputs *inputs, size_t number)
 /* Saved names come first, unless the sum has addresses that they may lack. */
 static bool
 load_object(const struct options *options, struct inputs *inputs, size_t number,
-    struct refusal *why)
+    struct advice *advice, struct refusal *why)
 {
 	const struct mon_image *image = &inputs->profile.mon.images[number - 1];
 	const bool is_part_named = (image->flags & MON_IMAGE_PART_NAMED) != 0;
@@ -44,14 +45,14 @@ load_object(const struct options *options, struct inputs *inputs, size_t number,
 
 	if (image->names.size == 0 || is_part_named) {
 		if (object->path == NULL)
-			trouble = find_file(options, inputs, number);
+			trouble = find_file(options, inputs, number, advice);
 		if (object->path != NULL || image->names.size == 0) {
 			inputs->troubles[number] = trouble;
 			return true;
 		}
 	}
 	if (trouble != NULL)
-		advise(
+		advise(advice,
 		    "%s %s, and only some of the profiles carry its names, so "
 		    "its other functions share one row",
 		    image->path, trouble);
@@ -63,7 +64,7 @@ load_object(const struct options *options, struct inputs *inputs, size_t number,
 
 /* Under --run no image is the user's own, so it is those that took time. */
 static void
-mention_stripped(const struct inputs *inputs)
+mention_stripped(const struct inputs *inputs, struct advice *advice)
 {
 	const struct mon_profile *mon = &inputs->profile.mon;
 	const bool is_from_run = (mon->run[MON_FLAGS] & MON_FROM_RUN) != 0;
@@ -79,7 +80,7 @@ mention_stripped(const struct inputs *inputs)
 		    (mon->images[i - 1].flags & MON_IMAGE_NO_FILE) == 0 &&
 		    (is_from_run ? times[i] > total / NOTABLE_PART :
 				   i == PROGRAM_IMAGE))
-			advise("%s: stripped, so %s share one row%s",
+			advise(advice, "%s: stripped, so %s share one row%s",
 			    inputs->objects[i].path,
 			    inputs->objects[i].symbol_count == 0 ?
 				"its functions" :
@@ -93,7 +94,8 @@ mention_stripped(const struct inputs *inputs)
 
 /* make and its like run programs that they then rebuild or remove. */
 static void
-mention_troubles(const struct options *options, const struct inputs *inputs)
+mention_troubles(const struct options *options, const struct inputs *inputs,
+    struct advice *advice)
 {
 	const struct mon_profile *mon = &inputs->profile.mon;
 	size_t count = 0;
@@ -102,7 +104,7 @@ mention_troubles(const struct options *options, const struct inputs *inputs)
 		const char *trouble = inputs->troubles[i + 1];
 
 		if (trouble != NULL && count++ < MOST_MENTIONED)
-			advise(
+			advise(advice,
 			    "%s: the %s %s, so its functions share one row; %s",
 			    mon->images[i].path,
 			    (mon->images[i].flags & MON_IMAGE_PROGRAM) != 0 ?
@@ -115,14 +117,15 @@ mention_troubles(const struct options *options, const struct inputs *inputs)
 				"--search-path");
 	}
 	if (count > MOST_MENTIONED)
-		advise("%zu more programs or libraries have one row each, for "
-		       "such reasons",
+		advise(advice,
+		    "%zu more programs or libraries have one row each, for "
+		    "such reasons",
 		    count - MOST_MENTIONED);
 }
 
 bool
 load_objects(const struct options *options, const struct object *program,
-    struct inputs *inputs, struct refusal *why)
+    struct inputs *inputs, struct advice *advice, struct refusal *why)
 {
 	const size_t count = inputs->profile.mon.image_count + 1;
 	struct object *objects =
@@ -135,10 +138,10 @@ load_objects(const struct options *options, const struct object *program,
 	if (program != NULL)
 		objects[PROGRAM_IMAGE] = *program;
 	for (size_t i = PROGRAM_IMAGE; i < count; i++)
-		if (!load_object(options, inputs, i, why))
+		if (!load_object(options, inputs, i, advice, why))
 			return false;
-	mention_stripped(inputs);
-	mention_troubles(options, inputs);
+	mention_stripped(inputs, advice);
+	mention_troubles(options, inputs, advice);
 	return true;
 }
 

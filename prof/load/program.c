@@ -47,7 +47,8 @@ looks_like_program(const char *path)
 
 static bool
 read_named_program(const char *path, const struct options *options,
-    struct arena *arena, struct object *program, struct refusal *why)
+    struct arena *arena, struct object *program, struct advice *advice,
+    struct refusal *why)
 {
 	struct maker maker;
 
@@ -61,17 +62,18 @@ read_named_program(const char *path, const struct options *options,
 		    "%s: a profile, not a program; the program comes "
 		    "first: prof %s %s",
 		    path, path_here(maker.image.path, arena), path);
-	return read_object(path, options, arena, program, why);
+	return read_object(path, options, arena, program, advice, why);
 }
 
 /* libtool leaves a script where the program would be, and that in .libs. */
 static const char *
 program_behind(const char *script, const char *profile, const char *ran,
-    struct refusal *why)
+    struct advice *advice, struct refusal *why)
 {
 	if (ran != NULL && is_regular_file(ran)) {
-		advise("%s is a script, so this is the report of %s, which the "
-		       "profile names",
+		advise(advice,
+		    "%s is a script, so this is the report of %s, which the "
+		    "profile names",
 		    script, ran);
 		return ran;
 	}
@@ -96,7 +98,7 @@ program_behind(const char *script, const char *profile, const char *ran,
 bool
 read_program(const char *path, const char *profile,
     const struct options *options, struct arena *arena, struct object *program,
-    struct refusal *why)
+    struct advice *advice, struct refusal *why)
 {
 	const char *live = arena_printf(arena, "%s" LIVE_SUFFIX, profile);
 	const char *ran = NULL;
@@ -104,13 +106,14 @@ read_program(const char *path, const char *profile,
 
 	*program = (struct object){0};
 	if (path == NULL && options->symbols != NULL)
-		return read_listing(options->symbols, arena, program, why);
+		return read_listing(
+		    options->symbols, arena, program, advice, why);
 	if (path != NULL) {
 		path =
 		    with_program_suffix(arena_printf(arena, "%s", path), arena);
 		if (file_exists(path) && !starts_with(path, "#!"))
 			return read_named_program(
-			    path, options, arena, program, why);
+			    path, options, arena, program, advice, why);
 	}
 	if (read_maker(file_exists(profile) ? profile : live, arena, &maker)) {
 		if (maker.is_optional)
@@ -123,9 +126,9 @@ read_program(const char *path, const char *profile,
 		    ran :
 		    with_program_suffix("a.out", arena);
 	if (starts_with(path, "#!"))
-		path = program_behind(path, profile, ran, why);
+		path = program_behind(path, profile, ran, advice, why);
 	return path != NULL &&
-	    read_named_program(path, options, arena, program, why);
+	    read_named_program(path, options, arena, program, advice, why);
 }
 
 /* Why a program that is not linked with libmon left no profile, or NULL. */

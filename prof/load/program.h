@@ -24,7 +24,7 @@ bool looks_like_program(const char *path);
  */
 bool read_program(const char *path, const char *profile,
     const struct options *options, struct arena *arena, struct object *program,
-    struct refusal *why);
+    struct advice *advice, struct refusal *why);
 
 enum kinship {
 	SAME_BUILD,

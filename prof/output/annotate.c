@@ -35,6 +35,7 @@ struct source {
 struct page {
 	const struct report *report;
 	const struct options *options;
+	struct advice *advice;
 	int decimals, seconds_width, calls_width;
 	FILE *to;
 };
@@ -249,9 +250,9 @@ annotate(const struct page *page, const struct source *source, bool is_first,
 	struct refusal why;
 
 	if (!read_source(report, page->options, remark->at.file, function,
-		&file, &why)) {
+		&file, page->advice, &why)) {
 		if (source->is_profiled)
-			advise("%s", why.text);
+			advise(page->advice, "%s", why.text);
 		else if (missed->count++ == 0)
 			missed->first = why;
 		missed->has_library |= !source->is_profiled &&
@@ -271,8 +272,8 @@ annotate(const struct page *page, const struct source *source, bool is_first,
 }
 
 void
-put_annotated_source(
-    const struct report *report, const struct options *options, FILE *to)
+put_annotated_source(const struct report *report, const struct options *options,
+    struct advice *advice, FILE *to)
 {
 	struct remark *remarks =
 	    allocate(report->lines.row_count + report->graph.arc_count,
@@ -281,7 +282,8 @@ put_annotated_source(
 	    allocate(report->frames->positions.files.count, sizeof(*sources));
 	const size_t count = list_sources(
 	    report, remarks, list_remarks(report, remarks), sources);
-	struct page page = {report, options, decimals_for(report, options),
+	struct page page = {report, options, advice,
+	    decimals_for(report, options),
 	    .calls_width = width_for((double)report->calls, 0, TAB), .to = to};
 	struct missed missed = {0};
 	size_t shown = 0;
@@ -302,13 +304,15 @@ put_annotated_source(
 	if (missed.count > 0 &&
 	    (has_limits(options) || options->only.count > 0 ||
 		options->images.count > 0)) {
-		advise("%s", missed.first.text);
+		advise(advice, "%s", missed.first.text);
 		if (missed.count > 1)
-			advise("other source files that could not be read: %zu",
+			advise(advice,
+			    "other source files that could not be read: %zu",
 			    missed.count - 1);
 		if (missed.has_library && options->only.count == 0 &&
 		    options->images.count == 0)
-			advise("--image=%s leaves out the lines of libraries",
+			advise(advice,
+			    "--image=%s leaves out the lines of libraries",
 			    report->images[PROGRAM_IMAGE].name);
 	}
 	free(sources);

@@ -156,8 +156,8 @@ find_homes(struct page *page)
 }
 
 void
-write_callgrind(
-    const struct report *report, const struct options *options, FILE *to)
+write_callgrind(const struct report *report, const struct options *options,
+    struct advice *advice, FILE *to)
 {
 	const size_t count = report->function_count;
 	struct arena memory = {0};
@@ -170,6 +170,7 @@ write_callgrind(
 	    arena_allocate(&memory, count, sizeof(uint32_t)), .to = to};
 
 	(void)options;
+	(void)advice;
 	fputs("# callgrind format\nversion: 1\ncreator: prof "
 	      "(libmon) " MON_VERSION "\ncmd: ",
 	    to);

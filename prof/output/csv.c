@@ -132,8 +132,10 @@ put_diff(const struct diff *diff, const struct options *options, FILE *to)
 }
 
 void
-write_csv(const struct report *report, const struct options *options, FILE *to)
+write_csv(const struct report *report, const struct options *options,
+    struct advice *advice, FILE *to)
 {
+	(void)advice;
 	if (options->diff != NULL)
 		put_diff(&report->diff, options, to);
 	else if (options->lines)

@@ -50,8 +50,8 @@ larger(uint64_t a, uint64_t b)
 }
 
 void
-put_diff_table(
-    const struct report *report, const struct options *options, FILE *to)
+put_diff_table(const struct report *report, const struct options *options,
+    struct advice *advice, FILE *to)
 {
 	const struct diff *diff = &report->diff;
 	const struct change *total = &diff->total;
@@ -75,5 +75,6 @@ put_diff_table(
 		has_marks |= is_marked(&diff->changes[i]);
 	}
 	if (has_marks)
-		advise("a change marked ~ is within the sampling error");
+		advise(
+		    advice, "a change marked ~ is within the sampling error");
 }

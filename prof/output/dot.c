@@ -15,7 +15,8 @@ enum {
  * the profiled range, or that --only left out, are drawn too, with dashes.
  */
 static bool *
-choose_nodes(const struct report *report, const struct options *options)
+choose_nodes(const struct report *report, const struct options *options,
+    struct advice *advice)
 {
 	const struct graph *graph = &report->graph;
 	const struct sheet *sheet = &report->whole;
@@ -29,8 +30,9 @@ choose_nodes(const struct report *report, const struct options *options)
 		    sheet->rows[i].function};
 	mon_sort(order, order + count, count);
 	if (count > MOST_NODES && !options->show_unused && options->top == 0) {
-		advise("the picture has the costliest %d of %zu functions; -z "
-		       "gives them all, and --top or --only others",
+		advise(advice,
+		    "the picture has the costliest %d of %zu functions; -z "
+		    "gives them all, and --top or --only others",
 		    MOST_NODES, count);
 		count = MOST_NODES;
 	}
@@ -96,10 +98,11 @@ put_edge(const struct report *report, const struct arc *arc, FILE *to)
 }
 
 void
-write_dot(const struct report *report, const struct options *options, FILE *to)
+write_dot(const struct report *report, const struct options *options,
+    struct advice *advice, FILE *to)
 {
 	const struct graph *graph = &report->graph;
-	bool *is_drawn = choose_nodes(report, options);
+	bool *is_drawn = choose_nodes(report, options, advice);
 
 	fputs("digraph profile {\n"
 	      "\tnode [shape=box, style=filled, fontname=Helvetica];\n"

@@ -14,8 +14,8 @@ put_name(const char *name, FILE *to)
 }
 
 void
-write_folded(
-    const struct report *report, const struct options *options, FILE *to)
+write_folded(const struct report *report, const struct options *options,
+    struct advice *advice, FILE *to)
 {
 	const struct stack *stacks = report->stacks.items;
 	struct arena memory = {0};
@@ -24,6 +24,7 @@ write_folded(
 	    arena_allocate(&memory, report->stacks.count, sizeof(*path));
 
 	(void)options;
+	(void)advice;
 	for (uint32_t leaf = 1; leaf < report->stacks.count; leaf++) {
 		const uint64_t microseconds =
 		    mon_saturating_add(stacks[leaf].self_ns, 500) / 1000;

@@ -223,14 +223,16 @@ list_arcs(const struct report *report, struct mon_profile *to)
 }
 
 static void
-mention_losses(const struct report *report, const struct mon_profile *kept)
+mention_losses(const struct report *report, const struct mon_profile *kept,
+    struct advice *advice)
 {
 	const struct mon_profile *mon = &report->profile->mon;
 	uint64_t ns = 0, calls = 0;
 
 	if (report->hidden_ns > 0)
-		advise("gmon.out has no place for the time that --hide moved, "
-		       "so gprof will not show it");
+		advise(advice,
+		    "gmon.out has no place for the time that --hide moved, so "
+		    "gprof will not show it");
 	for (size_t i = 0; i < report->whole.count; i++)
 		increase(&calls, report->whole.rows[i].calls);
 	for (size_t i = 0; i < mon->context_count; i++)
@@ -242,9 +244,10 @@ mention_losses(const struct report *report, const struct mon_profile *kept)
 			piece_of(&calls, kept->arcs[i].calls);
 	/* The call of main comes from libc, so one lost call is normal. */
 	if (ns > 0 || calls > 1)
-		advise("gprof will not show the %.3f s in libraries and the "
-		       "hook, nor the %" PRIu64
-		       " call%s that did not stay within the program",
+		advise(advice,
+		    "gprof will not show the %.3f s in libraries and the hook, "
+		    "nor the %" PRIu64
+		    " call%s that did not stay within the program",
 		    seconds_of(ns), calls, calls == 1 ? "" : "s");
 }
 
@@ -289,14 +292,15 @@ fits_gmon(const struct report *report, struct refusal *why)
 }
 
 void
-write_gmon(const struct report *report, const struct options *options, FILE *to)
+write_gmon(const struct report *report, const struct options *options,
+    struct advice *advice, FILE *to)
 {
 	struct mon_profile kept;
 	struct draft draft;
 
 	(void)options;
 	if (draft_report(report, &draft, &kept)) {
-		mention_losses(report, &kept);
+		mention_losses(report, &kept, advice);
 		fwrite(draft.bytes.data, 1, draft.bytes.size, to);
 	}
 	free(draft.bytes.data);

@@ -31,9 +31,9 @@ static void
 put_warnings(struct page *page)
 {
 	putc('[', page->to);
-	for (size_t i = 0; queued_advice(i) != NULL; i++) {
+	for (size_t i = 0; i < page->advice->count; i++) {
 		fputs(i > 0 ? "," : "", page->to);
-		put_page_string(page, queued_advice(i));
+		put_page_string(page, page->advice->lines[i]);
 	}
 	putc(']', page->to);
 }
@@ -67,9 +67,10 @@ put_data(struct page *page)
 }
 
 void
-write_html(const struct report *report, const struct options *options, FILE *to)
+write_html(const struct report *report, const struct options *options,
+    struct advice *advice, FILE *to)
 {
-	struct page page = {report, options, to, .identities.width = 1};
+	struct page page = {report, options, advice, to, .identities.width = 1};
 
 	page.position_users = arena_allocate(&page.memory,
 	    report->frames->positions.count, sizeof(*page.position_users));

@@ -12,6 +12,7 @@ struct page_function {
 struct page {
 	const struct report *report;
 	const struct options *options;
+	struct advice *advice;
 	FILE *to;
 
 	/* The page numbers only the functions that it mentions. */

@@ -123,11 +123,11 @@ put_file(
 	fputs(",\"excerpts\":[", page->to);
 	if (busy.first < busy.end &&
 	    read_source(page->report, page->options, number,
-		(uint32_t)busy.first->value, &file, &why)) {
+		(uint32_t)busy.first->value, &file, page->advice, &why)) {
 		put_excerpts(&file, busy, page->to);
 		free_source(&file);
 	} else if (is_profiled(page->report, busy) && (*missed)++ == 0) {
-		advise("%s", why.text);
+		advise(page->advice, "%s", why.text);
 	}
 	fputs("]}", page->to);
 }
@@ -157,7 +157,8 @@ put_page_files(struct page *page)
 	}
 	putc(']', page->to);
 	if (missed > 1)
-		advise("other source files that could not be read: %" PRIu64,
+		advise(page->advice,
+		    "other source files that could not be read: %" PRIu64,
 		    (uint64_t)missed - 1);
 	free(lines);
 }

@@ -226,10 +226,12 @@ put_flag(const char *name, bool value, FILE *to)
 }
 
 void
-write_json(const struct report *report, const struct options *options, FILE *to)
+write_json(const struct report *report, const struct options *options,
+    struct advice *advice, FILE *to)
 {
 	const uint64_t *run = report->profile->mon.run;
 
+	(void)advice;
 	fputs("{\n", to);
 	put_total("total_seconds", report->total_ns, to);
 	/* Omitted time counts as outside, so the parts still add up. */

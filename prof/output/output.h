@@ -4,8 +4,9 @@
 
 #include "analysis/report.h"
 
-typedef void writer(
-    const struct report *report, const struct options *options, FILE *to);
+/* advice has that of the earlier stages, which a format may show and add to. */
+typedef void writer(const struct report *report, const struct options *options,
+    struct advice *advice, FILE *to);
 
 struct format {
 	const char *name;

@@ -285,8 +285,8 @@ put_gzip(struct mon_bytes contents, FILE *to)
 }
 
 void
-write_pprof(
-    const struct report *report, const struct options *options, FILE *to)
+write_pprof(const struct report *report, const struct options *options,
+    struct advice *advice, FILE *to)
 {
 	const uint64_t *run = report->profile->mon.run;
 	struct encoder encoder = {
@@ -294,6 +294,7 @@ write_pprof(
 	uint64_t time_type;
 
 	(void)options;
+	(void)advice;
 	add_string(&encoder, "");
 	add_type(&encoder, "samples", "count");
 	add_type(&encoder, "calls", "count");

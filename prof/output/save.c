@@ -9,6 +9,7 @@
 
 struct saver {
 	const struct mon_profile *mon;
+	struct advice *advice;
 	struct symbols symbols;
 	bool *is_kept;	     /* of each function */
 	bool *has_counts;    /* of each image */
@@ -124,14 +125,15 @@ name_image(struct saver *saver, uint32_t number, const uint64_t *addresses,
 	const struct image *image = &saver->symbols.images[number];
 
 	keep_companions(saver, number);
-	saved->names =
-	    encode_names(&(struct kept_names){.object = image->object,
+	saved->names = encode_names(
+	    &(struct kept_names){.object = image->object,
 		.functions = saver->symbols.functions + image->first,
 		.is_kept = saver->is_kept + image->first,
 		.function_count = image->count,
 		.addresses = addresses,
 		.address_count = count,
-		.has_counts = saver->has_counts[number]});
+		.has_counts = saver->has_counts[number]},
+	    saver->advice);
 	if (image->object->saved == NULL)
 		saved->flags &= ~(uint32_t)MON_IMAGE_PART_NAMED;
 }
@@ -161,10 +163,11 @@ name_images(struct saver *saver, struct mon_image *images)
 
 bool
 save_profile(const struct profile *profile, const struct object *objects,
-    const char *path, struct refusal *why)
+    const char *path, struct advice *advice, struct refusal *why)
 {
 	const size_t image_count = profile->mon.image_count;
-	struct saver saver = {.mon = &profile->mon, .places.width = 2};
+	struct saver saver = {
+	    .mon = &profile->mon, .advice = advice, .places.width = 2};
 	struct profile saved = *profile;
 	bool written;
 

@@ -10,7 +10,7 @@ bool write_profile(
 
 /* The same, with what the objects know of the profile's addresses. */
 bool save_profile(const struct profile *profile, const struct object *objects,
-    const char *path, struct refusal *why);
+    const char *path, struct advice *advice, struct refusal *why);
 
 /* What to keep of one image. */
 struct kept_names {
@@ -24,6 +24,7 @@ struct kept_names {
 };
 
 /* Makes the block that symbols/saved.c reads.  It is for free(). */
-struct mon_bytes encode_names(const struct kept_names *names);
+struct mon_bytes encode_names(
+    const struct kept_names *names, struct advice *advice);
 
 #endif

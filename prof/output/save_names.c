@@ -156,7 +156,8 @@ put_symbols(struct encoder *encoder, const struct kept_names *names)
 }
 
 static void
-put_source(struct encoder *encoder, const struct kept_names *names)
+put_source(struct encoder *encoder, const struct kept_names *names,
+    struct advice *advice)
 {
 	const struct object *object = names->object;
 	const struct source_query query = {.path = object->debug_path,
@@ -173,8 +174,8 @@ put_source(struct encoder *encoder, const struct kept_names *names)
 		return;
 	if (object->saved != NULL)
 		look_up_saved(object->saved, &query, &memory, &answer);
-	else if (!look_up_source(&query, &memory, &answer, &why))
-		advise("its lines are not saved: %s", why.text);
+	else if (!look_up_source(&query, &memory, &answer, advice, &why))
+		advise(advice, "its lines are not saved: %s", why.text);
 	for (size_t i = 0; i < query.count; i++) {
 		const uint64_t fields[] = {query.addresses[i] - previous,
 		    put_frames(encoder, answer.frames[i])};
@@ -190,14 +191,14 @@ put_source(struct encoder *encoder, const struct kept_names *names)
 }
 
 struct mon_bytes
-encode_names(const struct kept_names *names)
+encode_names(const struct kept_names *names, struct advice *advice)
 {
 	struct encoder encoder = {
 	    .strings.width = 1, .functions.width = 1, .frames.width = 4};
 	struct draft block = {0};
 
 	put_symbols(&encoder, names);
-	put_source(&encoder, names);
+	put_source(&encoder, names, advice);
 
 	extend(&block, BLOCK_HEADER_SIZE);
 	put_number(&block, names->object->is_stripped ? SAVED_STRIPPED : 0);

@@ -45,7 +45,7 @@ end_lines_with_newlines(struct mon_bytes contents)
 bool
 read_source(const struct report *report, const struct options *options,
     uint32_t number, uint32_t function, struct source_file *file,
-    struct refusal *why)
+    struct advice *advice, struct refusal *why)
 {
 	const char *named = report->frames->positions.files.items[number];
 	const char *image =
@@ -64,8 +64,9 @@ read_source(const struct report *report, const struct options *options,
 	}
 	if (image != NULL && is_regular_file(image) &&
 	    modification_time(file->path) > modification_time(image))
-		advise("%s: newer than %s; if it was edited, the margin is "
-		       "beside the wrong lines",
+		advise(advice,
+		    "%s: newer than %s; if it was edited, the margin is beside "
+		    "the wrong lines",
 		    file->path, image);
 	end_lines_with_newlines(file->contents);
 	file->text = (const char *)file->contents.data;

@@ -19,7 +19,7 @@ struct source_file {
  */
 bool read_source(const struct report *report, const struct options *options,
     uint32_t number, uint32_t function, struct source_file *file,
-    struct refusal *why);
+    struct advice *advice, struct refusal *why);
 void free_source(struct source_file *file);
 
 #endif

@@ -307,12 +307,12 @@ put_head(const struct picture *picture, size_t height)
  * stderr.
  */
 static struct strings
-list_notes(struct arena *arena)
+list_notes(const struct advice *advice, struct arena *arena)
 {
 	struct strings lines = {0};
 
-	for (size_t i = 0; queued_advice(i) != NULL; i++)
-		for (const char *text = printable(queued_advice(i), arena);
+	for (size_t i = 0; i < advice->count; i++)
+		for (const char *text = printable(advice->lines[i], arena);
 		     *text != '\0';) {
 			const char *end = skip_characters(text, LONGEST_NOTE);
 			const char *space = end;
@@ -341,7 +341,8 @@ put_notes(const struct picture *picture, struct strings notes)
 }
 
 void
-write_svg(const struct report *report, const struct options *options, FILE *to)
+write_svg(const struct report *report, const struct options *options,
+    struct advice *advice, FILE *to)
 {
 	struct picture picture = {.report = report,
 	    .sampled_ns = report->stacks.items[EMPTY_STACK].total_ns,
@@ -361,10 +362,11 @@ write_svg(const struct report *report, const struct options *options, FILE *to)
 		((double)picture.sampled_ns + (double)picture.unsampled_ns)),
 	    boxes);
 	if (seconds_of(boxes->gone_ns) >= LEAST_SECONDS)
-		advise("%.3f s of the base was in stacks that no longer occur, "
-		       "and so have no box; --format=html can show them",
+		advise(advice,
+		    "%.3f s of the base was in stacks that no longer occur, "
+		    "and so have no box; --format=html can show them",
 		    seconds_of(boxes->gone_ns));
-	notes = list_notes(&boxes->memory);
+	notes = list_notes(advice, &boxes->memory);
 	picture.bottom = GRAPH_TOP +
 	    (size_t)(boxes->deepest > 0 ? boxes->deepest : 1) * ROW_HEIGHT;
 	put_head(&picture, picture.bottom + notes.count * ROW_HEIGHT + MARGIN);

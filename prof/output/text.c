@@ -50,30 +50,29 @@ put_flat(const struct report *report, const struct options *options, FILE *to)
 	arena_free(&titles);
 }
 
-static section_writer *
-main_section(const struct options *options)
-{
-	if (options->plot)
-		return put_plot;
-	if (options->diff != NULL)
-		return put_diff_table;
-	if (options->annotate)
-		return put_annotated_source;
-	if (options->graph)
-		return put_graph;
-	return options->lines ? put_line_table : put_flat;
-}
-
 void
-write_text(const struct report *report, const struct options *options, FILE *to)
+write_text(const struct report *report, const struct options *options,
+    struct advice *advice, FILE *to)
 {
-	section_writer *put_section = main_section(options);
+	const bool is_flat = options->diff == NULL && !options->annotate &&
+	    !options->graph && !options->lines;
 
-	if (options->threads && put_section != put_flat && !options->plot) {
+	if (options->threads && !is_flat && !options->plot) {
 		put_flat(report, options, to);
 		fputs("\nAll threads:\n", to);
 	}
-	put_section(report, options, to);
+	if (options->plot)
+		put_plot(report, options, to);
+	else if (options->diff != NULL)
+		put_diff_table(report, options, advice, to);
+	else if (options->annotate)
+		put_annotated_source(report, options, advice, to);
+	else if (options->graph)
+		put_graph(report, options, to);
+	else if (options->lines)
+		put_line_table(report, options, to);
+	else
+		put_flat(report, options, to);
 	fflush(to);
 	if (!options->plot)
 		put_sysv_summary(report, options);

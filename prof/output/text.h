@@ -12,7 +12,12 @@ table_writer put_sysv_table, put_bsd_table, put_v7_table;
 typedef void section_writer(
     const struct report *report, const struct options *options, FILE *to);
 
-section_writer put_graph, put_line_table, put_annotated_source, put_diff_table;
+section_writer put_graph, put_line_table;
+
+void put_annotated_source(const struct report *report,
+    const struct options *options, struct advice *advice, FILE *to);
+void put_diff_table(const struct report *report, const struct options *options,
+    struct advice *advice, FILE *to);
 
 /* The histogram as a plot(5) stream. */
 section_writer put_plot;

@@ -128,7 +128,7 @@ read_files(struct collector *collector)
 	struct job *job = collector->job;
 	const struct strings paths = list_profiles_beside(
 	    arena_printf(&job->memory, "%s/.", job->profiles), &job->memory);
-	const struct hints hints = {.adds_waits = true};
+	const struct hints hints = {.adds_waits = true, .advice = job->advice};
 	size_t unread = 0;
 
 	for (size_t i = 0; i < paths.count; i++) {
@@ -145,7 +145,7 @@ read_files(struct collector *collector)
 		free_input(&input);
 	}
 	if (unread > 0)
-		advise(
+		advise(collector->job->advice,
 		    "%zu of the processes left a profile that cannot be read, "
 		    "and their time is unsampled; is TMPDIR's disk full?",
 		    unread);
@@ -153,14 +153,15 @@ read_files(struct collector *collector)
 }
 
 static void
-mention_processes(const struct process *first, size_t count, const char *what)
+mention_processes(const struct process *first, size_t count, const char *what,
+    struct advice *advice)
 {
 	if (count == 1)
-		advise(
-		    "%s (pid %" PRIu64 ") %s", first->name, first->pid, what);
+		advise(advice, "%s (pid %" PRIu64 ") %s", first->name,
+		    first->pid, what);
 	else if (count > 1)
-		advise("each of %zu processes, such as %s (pid %" PRIu64
-		       "), %s",
+		advise(advice,
+		    "each of %zu processes, such as %s (pid %" PRIu64 "), %s",
 		    count, first->name, first->pid, what);
 }
 
@@ -188,10 +189,12 @@ mention_unfinished(const struct collector *collector)
 	}
 	mention_processes(firsts[false], counts[false],
 	    "was killed, or became a program that left no profile; the report "
-	    "has it until then");
+	    "has it until then",
+	    collector->job->advice);
 	mention_processes(firsts[true], counts[true],
 	    "is still running; the report has it until now, so keep it in the "
-	    "foreground to see it all");
+	    "foreground to see it all",
+	    collector->job->advice);
 	return has_finished;
 }
 
@@ -278,9 +281,10 @@ choose_group(struct collector *collector, struct profile *total)
 		free(groups[i].programs);
 	}
 	if (others > 0)
-		advise("%zu of the processes, with %.3f s of CPU time, %s left "
-		       "out: timed and sampled profiles cannot be added, nor "
-		       "those of different ranges",
+		advise(collector->job->advice,
+		    "%zu of the processes, with %.3f s of CPU time, %s left "
+		    "out: timed and sampled profiles cannot be added, nor "
+		    "those of different ranges",
 		    others, (double)other_ns / 1e9, others == 1 ? "is" : "are");
 }
 

@@ -178,8 +178,9 @@ reap_children(struct job *job)
 		if (job->status == KILLED + SIGINT && isatty(STDERR_FILENO))
 			putc('\n', stderr);
 		if (WIFSIGNALED(status))
-			advise("%s was ended by signal %d (%s); this is its "
-			       "profile until then",
+			advise(job->advice,
+			    "%s was ended by signal %d (%s); this is its "
+			    "profile until then",
 			    job->command[0], WTERMSIG(status),
 			    strsignal(WTERMSIG(status)));
 	}

@@ -30,6 +30,7 @@ struct job {
 	struct paths seen;	/* programs that were seen to run */
 	struct paths entered;	/* programs that left a profile */
 
+	struct advice *advice;
 	struct arena memory;
 };
 

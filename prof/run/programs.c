@@ -72,7 +72,8 @@ loader_of(const char *path, struct arena *arena)
 	struct object object;
 
 	if (!starts_with(path, "\177ELF") ||
-	    !read_object(path, &(struct options){0}, arena, &object, NULL))
+	    !read_object(
+		path, &(struct options){0}, arena, &object, NULL, NULL))
 		return NULL;
 	free(object.symbols);
 	return object.interpreter == NULL ? "" : base_name(object.interpreter);
@@ -176,10 +177,11 @@ mention_unentered(const struct job *job)
 			add_path(&missed, path, &memory);
 	}
 	for (size_t i = 0; i < missed.list.count && i < MOST_MENTIONED; i++)
-		advise("%s is not in the report: %s", missed.list.items[i],
+		advise(job->advice, "%s is not in the report: %s",
+		    missed.list.items[i],
 		    why_not_entered(job, missed.list.items[i]));
 	if (missed.list.count > MOST_MENTIONED)
-		advise("%zu more programs are not in the report",
+		advise(job->advice, "%zu more programs are not in the report",
 		    missed.list.count - MOST_MENTIONED);
 	free_paths(&missed);
 	arena_free(&memory);

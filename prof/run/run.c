@@ -29,9 +29,10 @@ run_in_directory(struct job *job, struct profile *total, struct refusal *why)
 
 bool
 profile_command(const char *prof_name, char *const *command,
-    struct profile *total, int *status, struct refusal *why)
+    struct profile *total, int *status, struct advice *advice,
+    struct refusal *why)
 {
-	struct job job = {.command = command};
+	struct job job = {.command = command, .advice = advice};
 	bool done;
 
 	memset(total, 0, sizeof(*total));

@@ -11,6 +11,7 @@
  * or 0 if prof failed before it tried the command.
  */
 bool profile_command(const char *prof_name, char *const *command,
-    struct profile *total, int *status, struct refusal *why);
+    struct profile *total, int *status, struct advice *advice,
+    struct refusal *why);
 
 #endif

@@ -154,6 +154,6 @@ remove_directory(struct job *job)
 	}
 	if (job->directory != NULL && rmdir(job->directory) != 0 &&
 	    errno != ENOENT)
-		advise("%s: cannot be removed: %s", job->directory,
+		advise(job->advice, "%s: cannot be removed: %s", job->directory,
 		    strerror(errno));
 }

@@ -5,9 +5,11 @@
 
 bool
 profile_command(const char *prof_name, char *const *command,
-    struct profile *total, int *status, struct refusal *why)
+    struct profile *total, int *status, struct advice *advice,
+    struct refusal *why)
 {
 	(void)prof_name;
+	(void)advice;
 	memset(total, 0, sizeof(*total));
 	*status = 0;
 	return refuse(why,

@@ -367,7 +367,8 @@ is_of_another_build(struct inquiry *inquiry)
 }
 
 void
-look_for_another_build(const struct profile *profile, struct object *program)
+look_for_another_build(const struct profile *profile, struct object *program,
+    struct advice *advice)
 {
 	struct inquiry inquiry = {.profile = profile,
 	    .program = program,
@@ -376,8 +377,9 @@ look_for_another_build(const struct profile *profile, struct object *program)
 
 	if (is_of_another_build(&inquiry)) {
 		program->seems_rebuilt = true;
-		advise("%s and %s: one seems to be from another build, so the "
-		       "names may be wrong: %s; %s",
+		advise(advice,
+		    "%s and %s: one seems to be from another build, so the "
+		    "names may be wrong: %s; %s",
 		    profile->path, program->path, inquiry.evidence.text,
 		    program->is_binary ? "name the program that ran" :
 					 "run nm on the program that ran");

@@ -161,7 +161,7 @@ take_symbol(struct lister *lister, const struct nm_line *line)
  * the first symbol, and "file.o:" headings, draw no warning.
  */
 static void
-take_symbols(struct lister *lister, const char *text)
+take_symbols(struct lister *lister, const char *text, struct advice *advice)
 {
 	size_t skipped = 0, first_skipped = 0;
 
@@ -179,7 +179,7 @@ take_symbols(struct lister *lister, const char *text)
 			first_skipped = number;
 	}
 	if (skipped > 0 && lister->object->symbol_count > 0)
-		advise(
+		advise(advice,
 		    "%s:%zu: not a symbol as nm prints one, and left out; such "
 		    "lines in all: %zu",
 		    lister->object->path, first_skipped, skipped);
@@ -242,7 +242,7 @@ drop_labels(struct lister *lister)
 
 bool
 parse_listing(const char *path, struct mon_bytes contents, struct arena *arena,
-    struct object *object, struct refusal *why)
+    struct object *object, struct advice *advice, struct refusal *why)
 {
 	const char *text = (const char *)contents.data;
 	struct lister lister = {.object = object};
@@ -259,7 +259,7 @@ parse_listing(const char *path, struct mon_bytes contents, struct arena *arena,
 	lister.form = tell_form(text);
 	lister.radix = tell_radix(text, lister.form);
 	lister.free_name = arena_allocate(arena, contents.size + 1, 1);
-	take_symbols(&lister, text);
+	take_symbols(&lister, text, advice);
 	find_bounds(&lister);
 	drop_labels(&lister);
 	free(lister.data);
@@ -283,7 +283,7 @@ parse_listing(const char *path, struct mon_bytes contents, struct arena *arena,
 
 bool
 read_listing(const char *path, struct arena *arena, struct object *object,
-    struct refusal *why)
+    struct advice *advice, struct refusal *why)
 {
 	struct mon_bytes contents = {0};
 	bool read;
@@ -294,7 +294,8 @@ read_listing(const char *path, struct arena *arena, struct object *object,
 	} else {
 		read = read_file(path, SYMBOLS_LIMIT, &contents, why);
 	}
-	read = read && parse_listing(path, contents, arena, object, why);
+	read =
+	    read && parse_listing(path, contents, arena, object, advice, why);
 
 	free(contents.data);
 	return read;
@@ -302,7 +303,7 @@ read_listing(const char *path, struct arena *arena, struct object *object,
 
 bool
 read_through_nm(const char *path, struct arena *arena, struct object *object,
-    struct refusal *why)
+    struct advice *advice, struct refusal *why)
 {
 	/* Such a name would be taken for an option, or for a file of them. */
 	const char *operand = arena_printf(
@@ -318,7 +319,7 @@ read_through_nm(const char *path, struct arena *arena, struct object *object,
 		    strerror(errno));
 	read = run_tool(arguments, NULL, output) &&
 	    read_stream(output, path, SYMBOLS_LIMIT, &contents, why) &&
-	    parse_listing(path, contents, arena, object, why);
+	    parse_listing(path, contents, arena, object, advice, why);
 	fclose(output);
 	free(contents.data);
 	return read ||

@@ -12,6 +12,7 @@ struct search {
 	const struct options *options;
 	struct arena *arena;
 	struct object *object;
+	struct advice *advice;
 };
 
 static bool
@@ -156,13 +157,15 @@ find_debug_file(const struct search *search)
 
 bool
 read_object(const char *path, const struct options *options,
-    struct arena *arena, struct object *object, struct refusal *why)
+    struct arena *arena, struct object *object, struct advice *advice,
+    struct refusal *why)
 {
 	if (!open_object(path, arena, object, why))
 		return object->path != NULL && !object->is_binary &&
-		    read_through_nm(path, arena, object, why);
+		    read_through_nm(path, arena, object, advice, why);
 	if (object->is_stripped)
-		find_debug_file(&(struct search){options, arena, object});
+		find_debug_file(
+		    &(struct search){options, arena, object, advice});
 	resolve_descriptors(object);
 	return true;
 }
@@ -174,8 +177,8 @@ try_library(const struct search *search, const struct mon_image *image,
 {
 	if (!is_regular_file(path))
 		return false;
-	if (!read_object(
-		path, search->options, search->arena, search->object, NULL)) {
+	if (!read_object(path, search->options, search->arena, search->object,
+		search->advice, NULL)) {
 		*trouble = "cannot be read";
 		return false;
 	}
@@ -188,9 +191,10 @@ try_library(const struct search *search, const struct mon_image *image,
 
 const char *
 find_image(const struct mon_image *image, const struct options *options,
-    const char *program, struct arena *arena, struct object *object)
+    const char *program, struct arena *arena, struct object *object,
+    struct advice *advice)
 {
-	const struct search search = {options, arena, object};
+	const struct search search = {options, arena, object, advice};
 	const char *name = base_name(image->path), *trouble = "is missing";
 
 	for (size_t i = 0; i < options->search_path.count; i++) {

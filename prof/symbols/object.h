@@ -118,17 +118,19 @@ bool parse_pe(const char *path, struct mon_bytes contents, struct arena *arena,
 
 /* A NUL follows the contents.  A listing needs settle_radix() before use. */
 bool parse_listing(const char *path, struct mon_bytes contents,
-    struct arena *arena, struct object *object, struct refusal *why);
-bool read_listing(const char *path, struct arena *arena, struct object *object,
+    struct arena *arena, struct object *object, struct advice *advice,
     struct refusal *why);
+bool read_listing(const char *path, struct arena *arena, struct object *object,
+    struct advice *advice, struct refusal *why);
 bool read_through_nm(const char *path, struct arena *arena,
-    struct object *object, struct refusal *why);
+    struct object *object, struct advice *advice, struct refusal *why);
 
 void settle_radix(struct object *object, const struct mon_profile *mon);
 
 /* A program or library of any format, with its separate debug file if any. */
 bool read_object(const char *path, const struct options *options,
-    struct arena *arena, struct object *object, struct refusal *why);
+    struct arena *arena, struct object *object, struct advice *advice,
+    struct refusal *why);
 
 /* Turns a path from a profile into a local one, such as "C:/x" under wine. */
 const char *path_here(const char *recorded, struct arena *arena);
@@ -147,13 +149,13 @@ bool fits_program(const struct profile *profile, const struct object *program,
     struct refusal *why);
 
 /* For a pair that fits: warns if one seems to be from another build. */
-void look_for_another_build(
-    const struct profile *profile, struct object *program);
+void look_for_another_build(const struct profile *profile,
+    struct object *program, struct advice *advice);
 
 /* Finds a file.  Returns NULL, or what is wrong, such as "is missing". */
 const char *find_image(const struct mon_image *image,
     const struct options *options, const char *program, struct arena *arena,
-    struct object *object);
+    struct object *object, struct advice *advice);
 
 /* Finds the image that has no file, the vDSO, if a copy is at hand. */
 bool find_vdso(const struct mon_image *image, const struct options *options,

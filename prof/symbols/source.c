@@ -7,7 +7,7 @@
 
 bool
 look_up_source(const struct source_query *query, struct arena *arena,
-    struct source_answer *answer, struct refusal *why)
+    struct source_answer *answer, struct advice *advice, struct refusal *why)
 {
 	struct arena scratch = {0};
 	struct dwarf dwarf = {.scratch = &scratch};
@@ -20,7 +20,7 @@ look_up_source(const struct source_query *query, struct arena *arena,
 	if (dwarf_load(query->path, &dwarf)) {
 		answer_from_dwarf(&dwarf, query, &pool, answer);
 		if (dwarf.is_split)
-			advise(
+			advise(advice,
 			    "%s: inlined functions are missing, as .dwo files "
 			    "are not read; compile without -gsplit-dwarf",
 			    query->path);

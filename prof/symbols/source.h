@@ -58,6 +58,6 @@ struct source_answer {
  * of its frames may be NULL.
  */
 bool look_up_source(const struct source_query *query, struct arena *arena,
-    struct source_answer *answer, struct refusal *why);
+    struct source_answer *answer, struct advice *advice, struct refusal *why);
 
 #endif

@@ -19,6 +19,5 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	fclose(file);
 	free(contents.data);
 	arena_free(&arena);
-	flush_advice(NULL);
 	return 0;
 }

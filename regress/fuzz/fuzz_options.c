@@ -11,6 +11,7 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	struct mon_bytes text = copy_of(data, size);
 	char **words = allocate(size + 2, sizeof(*words));
 	struct options options;
+	struct advice advice = {0};
 	struct refusal why;
 	int count = 1;
 
@@ -18,13 +19,13 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	for (char *word = strtok((char *)text.data, "\n"); word != NULL;
 	     word = strtok(NULL, "\n"))
 		words[count++] = word;
-	if (parse_options(count, words, &options, &why))
+	if (parse_options(count, words, &options, &advice, &why))
 		require(options.profiles.count > 0);
 	for (int i = 1; i < count; i++)
 		glob_matches(words[i], words[i - 1]);
 	free_options(&options);
 	free(words);
 	free(text.data);
-	flush_advice(NULL);
+	free_advice(&advice);
 	return 0;
 }

@@ -18,6 +18,5 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	if (parsed)
 		report_on_object(&object);
 	arena_free(&arena);
-	flush_advice(NULL);
 	return 0;
 }

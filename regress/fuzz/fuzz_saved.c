@@ -20,9 +20,10 @@ save_again(const struct object *object, struct arena *arena)
 	for (size_t i = 0; i < ADDRESSES; i++)
 		addresses[i] = i;
 	image.names = encode_names(&(struct kept_names){.object = object,
-	    .addresses = addresses,
-	    .address_count = ADDRESSES,
-	    .has_counts = true});
+				       .addresses = addresses,
+				       .address_count = ADDRESSES,
+				       .has_counts = true},
+	    NULL);
 	require(read_saved(&image, arena, &again));
 	free(again.symbols);
 	free(image.names.data);
@@ -42,6 +43,5 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	}
 	arena_free(&memory);
 	free(image.names.data);
-	flush_advice(NULL);
 	return 0;
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "advice/advice.h"
 #include "dialect.h"
 #include "format/support.h"
 #include "output/output.h"
@@ -45,7 +46,8 @@ is_small(const struct report *report)
 }
 
 static void
-write_every_way(const struct report *report, struct options *options)
+write_every_way(
+    const struct report *report, struct options *options, struct advice *advice)
 {
 	static const char *const dialects[] = {"", "bsd", "v7"};
 	static FILE *nowhere;
@@ -57,15 +59,15 @@ write_every_way(const struct report *report, struct options *options)
 	for (const struct format *format = formats; format->name != NULL;
 	     format++)
 		if (format->write != write_gmon || is_small(report))
-			format->write(report, options, nowhere);
+			format->write(report, options, advice, nowhere);
 	options->graph = false;
 	options->diff = NULL;
 	for (size_t i = 0; i < COUNT_OF(dialects); i++) {
 		options->dialect = find_dialect(dialects[i]);
-		write_text(report, options, nowhere);
+		write_text(report, options, advice, nowhere);
 	}
 	options->plot = report->profile->mon.classic.buckets < 4096;
-	write_text(report, options, nowhere);
+	write_text(report, options, advice, nowhere);
 }
 
 static void
@@ -148,6 +150,7 @@ report_on(const struct profile *profile, struct object *object)
 	struct stages stages;
 	struct report *report = &stages.report;
 	struct sum sum = {0};
+	struct advice advice = {0};
 	struct refusal why;
 
 	for (size_t i = 0; i <= choice % 2; i++)
@@ -155,19 +158,21 @@ report_on(const struct profile *profile, struct object *object)
 	finish_sum(&sum, &inputs.profile);
 	settle_radix(object, &inputs.profile.mon);
 	fits_program(&inputs.profile, object, &why);
-	look_for_another_build(&inputs.profile, object);
+	look_for_another_build(&inputs.profile, object, &advice);
 	/* No library is sought: the fuzzer's paths are not to be opened. */
 	inputs.objects = arena_allocate(&inputs.memory,
 	    inputs.profile.mon.image_count + 1, sizeof(*inputs.objects));
 	inputs.objects[PROGRAM_IMAGE] = *object;
-	run_stages(&inputs, &options, &stages);
+	run_stages(&inputs, &options, &stages, &advice);
 	compare_reports(report, report, &options);
-	explain_report(report, &options);
+	explain_report(report, &options, &advice);
+	explain_comparison(report, &advice);
 	check_rows(report);
 	check_graph(report);
-	write_every_way(report, &options);
+	write_every_way(report, &options, &advice);
 	free_stages(&stages);
 	free_inputs(&inputs);
+	free_advice(&advice);
 }
 
 void
@@ -256,5 +261,4 @@ try_profile(struct mon_bytes file, const struct hints *hints)
 			encode_again(&profile.mon);
 	}
 	arena_free(&profile.memory);
-	flush_advice(NULL);
 }
