@@ -10,7 +10,8 @@
 
 /* Tarjan's search, which finishes a function's callees before the function. */
 struct search {
-	struct report *report;
+	struct graph *graph;
+	struct arena *memory;
 	struct place {
 		uint32_t number, lowest; /* 0 until it is reached */
 		uint32_t next_arc, caller;
@@ -20,13 +21,12 @@ struct search {
 };
 
 static void
-make_cycle(struct report *report, const uint32_t *members, size_t count)
+make_cycle(struct search *search, const uint32_t *members, size_t count)
 {
-	struct graph *graph = &report->graph;
+	struct graph *graph = search->graph;
 	struct mon_pair *order = allocate(count, 2 * sizeof(*order));
 	const struct cycle cycle = {.member_count = count,
-	    .members =
-		arena_allocate(&report->memory, count, sizeof(*members))};
+	    .members = arena_allocate(search->memory, count, sizeof(*members))};
 
 	for (size_t i = 0; i < count; i++) {
 		struct node *node = &graph->nodes[members[i]];
@@ -95,29 +95,28 @@ finish_component(struct search *search, uint32_t head)
 	do {
 		members = &search->pending[--search->pending_count];
 		search->places[*members].number = FINISHED;
-		search->report->graph.nodes[*members].first_seen =
+		search->graph->nodes[*members].first_seen =
 		    --search->unfinished;
 		count++;
 	} while (*members != head);
 	if (count > 1)
-		make_cycle(search->report, members, count);
-	charge_callers(&search->report->graph, members, count);
+		make_cycle(search, members, count);
+	charge_callers(search->graph, members, count);
 }
 
 static void
 reach(struct search *search, uint32_t function, uint32_t caller)
 {
 	search->reached++;
-	search->places[function] =
-	    (struct place){search->reached, search->reached,
-		search->report->graph.callees.first[function], caller};
+	search->places[function] = (struct place){search->reached,
+	    search->reached, search->graph->callees.first[function], caller};
 	search->pending[search->pending_count++] = function;
 }
 
 static void
 search_from(struct search *search, uint32_t at)
 {
-	const struct graph *graph = &search->report->graph;
+	const struct graph *graph = search->graph;
 
 	reach(search, at, NO_FUNCTION);
 	while (at != NO_FUNCTION) {
@@ -146,18 +145,18 @@ search_from(struct search *search, uint32_t at)
 }
 
 void
-estimate_times(struct report *report)
+estimate_times(struct graph *graph, size_t node_count, struct arena *memory)
 {
-	const size_t count = report->function_count;
-	struct node *nodes = report->graph.nodes;
-	struct search search = {.report = report,
-	    .unfinished = (uint32_t)count,
-	    .places = allocate(count, sizeof(*search.places)),
-	    .pending = allocate(count, sizeof(*search.pending))};
+	struct search search = {.graph = graph,
+	    .memory = memory,
+	    .unfinished = (uint32_t)node_count,
+	    .places = allocate(node_count, sizeof(*search.places)),
+	    .pending = allocate(node_count, sizeof(*search.pending))};
 
-	for (size_t i = 0; i < count; i++)
-		nodes[i].total_ns = nodes[i].self_ns = report->costs[i].self_ns;
-	for (uint32_t i = 0; i < count; i++)
+	list_arcs(graph, node_count, memory);
+	for (size_t i = 0; i < node_count; i++)
+		graph->nodes[i].total_ns = graph->nodes[i].self_ns;
+	for (uint32_t i = 0; i < node_count; i++)
 		if (search.places[i].number == 0)
 			search_from(&search, i);
 	free(search.places);

@@ -22,6 +22,8 @@ struct incoming {
 
 struct climb {
 	struct report *report;
+	const struct graph *graph;
+	const struct frame *sites;
 	struct incoming *incoming;  /* of the functions, then of the cycles */
 	struct frame path[DEEPEST]; /* innermost first */
 	uint64_t finest_ns;
@@ -30,7 +32,7 @@ struct climb {
 static struct incoming *
 incoming_of(const struct climb *climb, uint32_t function)
 {
-	const uint32_t cycle = climb->report->graph.nodes[function].cycle;
+	const uint32_t cycle = climb->graph->nodes[function].cycle;
 
 	return &climb->incoming[cycle == 0 ?
 		function :
@@ -40,7 +42,7 @@ incoming_of(const struct climb *climb, uint32_t function)
 static void
 list_incoming(struct climb *climb)
 {
-	const struct graph *graph = &climb->report->graph;
+	const struct graph *graph = climb->graph;
 	struct mon_pair *order = allocate(graph->arc_count, 2 * sizeof(*order));
 
 	for (size_t i = 0; i < graph->arc_count; i++)
@@ -63,14 +65,14 @@ list_incoming(struct climb *climb)
 static void
 add_stack(struct climb *climb, size_t depth, uint64_t ns, uint64_t samples)
 {
-	struct stacks *stacks = &climb->report->stacks;
 	uint32_t stack = EMPTY_STACK;
 
 	while (depth-- > 0)
 		if (climb->path[depth].function !=
 		    climb->report->frames->spontaneous)
-			stack = stack_for(stacks, stack, climb->path[depth]);
-	add_to_stack(stacks, stack, ns, samples);
+			stack = push_frames(
+			    climb->report, stack, climb->path[depth]);
+	add_to_stack(&climb->report->stacks, stack, ns, samples);
 }
 
 /*
@@ -80,15 +82,17 @@ add_stack(struct climb *climb, size_t depth, uint64_t ns, uint64_t samples)
 static void
 climb_from(struct climb *climb, size_t depth, uint64_t ns, uint64_t samples)
 {
-	const struct graph *graph = &climb->report->graph;
-	const uint32_t function = climb->path[depth - 1].function;
+	const struct graph *graph = climb->graph;
+	const uint32_t function =
+	    outermost_frame(climb->report->frames, climb->path[depth - 1])
+		.function;
 	const struct incoming *ways = incoming_of(climb, function);
 	uint64_t calls_left = ways->calls;
 
-	if (ways->count > 0 && depth + 3 > DEEPEST)
-		climb->path[depth++] =
-		    bare_frame(climb->report->frames->unknown);
-	if (ways->count == 0 || climb->path[depth - 1].function != function) {
+	if (ways->count == 0 || depth + 3 > DEEPEST) {
+		if (ways->count > 0)
+			climb->path[depth++] =
+			    bare_frame(climb->report->frames->unknown);
 		add_stack(climb, depth, ns, samples);
 		return;
 	}
@@ -105,8 +109,7 @@ climb_from(struct climb *climb, size_t depth, uint64_t ns, uint64_t samples)
 		part = mon_scale(samples, part_ns, ns);
 		if (arc->callee != function)
 			climb->path[top++] = bare_frame(arc->callee);
-		climb->path[top++] =
-		    (struct frame){arc->caller, arc->position, 0};
+		climb->path[top++] = climb->sites[ways->arcs[i].value];
 		climb_from(climb, top, part_ns, part);
 		ns -= part_ns;
 		samples -= part;
@@ -115,36 +118,44 @@ climb_from(struct climb *climb, size_t depth, uint64_t ns, uint64_t samples)
 }
 
 void
-estimate_stacks(struct report *report)
+share_among_callers(struct report *report, const struct graph *graph,
+    const struct frame *sites, const struct stack *leaves, size_t leaf_count)
 {
-	const struct mon_profile *mon = &report->profile->mon;
-	const size_t count = report->function_count + report->graph.cycle_count;
-	struct climb climb = {.report = report,
-	    .incoming = allocate(count, sizeof(*climb.incoming)),
+	const size_t count = report->function_count + graph->cycle_count;
+	struct climb climb = {report, graph, sites,
+	    allocate(count, sizeof(*climb.incoming)),
 	    .finest_ns = report->inside_ns / FINEST_PART + 1};
-	struct stacks leaves = {0};
 
 	list_incoming(&climb);
-	for (size_t i = 0; i < mon->context_count; i++) {
-		const struct mon_context *context = &mon->contexts[i];
-		uint32_t leaf;
-
-		if (report->context_frames[i].function == NO_FUNCTION ||
-		    !is_inside(report, context))
-			continue;
-		leaf =
-		    stack_for(&leaves, EMPTY_STACK, report->context_frames[i]);
-		add_to_stack(&leaves, leaf, context->self_ns, context->count);
-	}
-	for (size_t i = 0; i < leaves.count; i++) {
-		const struct stack *leaf = &leaves.items[i];
-
-		climb.path[0] =
-		    (struct frame){leaf->function, leaf->position, 0};
-		climb_from(&climb, 1, leaf->self_ns, leaf->samples);
+	for (size_t i = 0; i < leaf_count; i++) {
+		climb.path[0] = frame_of_stack(&leaves[i]);
+		climb_from(&climb, 1, leaves[i].self_ns, leaves[i].samples);
 	}
 	for (size_t i = 0; i < count; i++)
 		free(climb.incoming[i].arcs);
 	free(climb.incoming);
+}
+
+void
+estimate_stacks(struct report *report)
+{
+	const struct mon_profile *mon = &report->profile->mon;
+	const struct graph *graph = &report->graph;
+	struct frame *sites = allocate(graph->arc_count, sizeof(*sites));
+	struct stacks leaves = {0};
+
+	for (size_t i = 0; i < graph->arc_count; i++)
+		sites[i] = (struct frame){
+		    graph->arcs[i].caller, graph->arcs[i].position, 0};
+	for (size_t i = 0; i < mon->context_count; i++) {
+		const struct frame frame = report->context_frames[i];
+
+		if (frame.function != NO_FUNCTION && report->inside_contexts[i])
+			add_to_stack(&leaves,
+			    stack_for(&leaves, EMPTY_STACK, frame),
+			    mon->contexts[i].self_ns, mon->contexts[i].count);
+	}
+	share_among_callers(report, graph, sites, leaves.items, leaves.count);
 	free_stacks(&leaves);
+	free(sites);
 }

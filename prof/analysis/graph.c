@@ -283,19 +283,17 @@ sort_arcs(const struct graph *graph, struct mon_pair *order)
 }
 
 static struct arc_lists
-group_arcs(struct report *report, const struct mon_pair *order, bool by_caller)
+group_arcs(const struct graph *graph, size_t node_count,
+    const struct mon_pair *order, bool by_caller, struct arena *memory)
 {
-	const struct graph *graph = &report->graph;
 	const struct arc_lists lists = {
-	    arena_allocate(
-		&report->memory, report->function_count + 1, sizeof(uint32_t)),
-	    arena_allocate(
-		&report->memory, graph->arc_count, sizeof(uint32_t))};
+	    arena_allocate(memory, node_count + 1, sizeof(uint32_t)),
+	    arena_allocate(memory, graph->arc_count, sizeof(uint32_t))};
 
 	for (size_t i = 0; i < graph->arc_count; i++)
 		lists.first[by_caller ? graph->arcs[i].caller :
 					graph->arcs[i].callee]++;
-	for (size_t i = 0; i < report->function_count; i++)
+	for (size_t i = 0; i < node_count; i++)
 		lists.first[i + 1] += lists.first[i];
 	for (size_t i = graph->arc_count; i-- > 0;) {
 		const struct arc *arc = &graph->arcs[order[i].value];
@@ -307,15 +305,14 @@ group_arcs(struct report *report, const struct mon_pair *order, bool by_caller)
 	return lists;
 }
 
-static void
-list_arcs(struct report *report)
+void
+list_arcs(struct graph *graph, size_t node_count, struct arena *memory)
 {
-	struct graph *graph = &report->graph;
 	struct mon_pair *order = allocate(graph->arc_count, 2 * sizeof(*order));
 
 	sort_arcs(graph, order);
-	graph->callers = group_arcs(report, order, false);
-	graph->callees = group_arcs(report, order, true);
+	graph->callers = group_arcs(graph, node_count, order, false, memory);
+	graph->callees = group_arcs(graph, node_count, order, true, memory);
 	free(order);
 }
 
@@ -326,14 +323,6 @@ begin_graph(struct report *report)
 	    &report->memory, report->function_count, sizeof(struct node));
 	mark_reported(report);
 	count_all_calls(report);
-}
-
-void
-estimate_graph(struct report *report)
-{
-	begin_graph(report);
-	list_arcs(report);
-	estimate_times(report);
 }
 
 static bool
@@ -357,12 +346,15 @@ build_graph(struct report *report, const struct options *options)
 		estimate_with_inlining(report);
 		begin_graph(report);
 	} else {
-		estimate_graph(report);
+		begin_graph(report);
+		for (size_t i = 0; i < report->function_count; i++)
+			graph->nodes[i].self_ns = report->costs[i].self_ns;
+		estimate_times(graph, report->function_count, &report->memory);
 		if (needs(options, NEEDS_STACKS))
 			estimate_stacks(report);
 	}
 	add_up_stacks(report);
 	if (is_from_stacks)
 		walk_stacks(report);
-	list_arcs(report);
+	list_arcs(graph, report->function_count, &report->memory);
 }

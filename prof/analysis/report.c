@@ -3,8 +3,8 @@
 #include "analysis/steps.h"
 
 /*
- * Whether samples have callers.  Those of the plain POSIX back end have none,
- * and nor have those of a classic mon.out or a gmon.out.
+ * Whether the profile's time comes with its callers.  That of a classic mon.out
+ * or a gmon.out does not, nor that of a run in which no sample has a caller.
  */
 static bool
 has_stacks(const struct report *report)

@@ -36,10 +36,22 @@ void cut_graph(struct report *report, const struct options *options);
 void cut_stacks(struct report *report);
 
 /* For build_graph(), where there are no stacks. */
-void estimate_graph(struct report *report);
-void estimate_times(struct report *report);
 void estimate_stacks(struct report *report);
 void estimate_with_inlining(struct report *report);
+
+/* Given a graph's arcs and its nodes' own times, finds cycles and totals. */
+void estimate_times(
+    struct graph *graph, size_t node_count, struct arena *memory);
+
+/*
+ * Adds to report->stacks the ways in which an estimated graph reaches each
+ * leaf.  sites has the calling frame of each of the graph's arcs.
+ */
+void share_among_callers(struct report *report, const struct graph *graph,
+    const struct frame *sites, const struct stack *leaves, size_t leaf_count);
+
+/* Fills in graph->callers and graph->callees. */
+void list_arcs(struct graph *graph, size_t node_count, struct arena *memory);
 
 /*
  * Whether the caller is start-up code, such as what calls main() or a thread.
