@@ -9,7 +9,7 @@ SHIMS = cc c89 c99 gcc clang c++ g++ clang++ gfortran f77 f95
 MONCC_SOURCES = $(filter-out %/stub.c %/stub_hook.c \
 	$(if $(EXE),%/posix.c,%/windows.c), \
 	$(wildcard compat/moncc/*.c compat/moncc/*/*.c))
-MONCC_OBJECTS = $(MONCC_SOURCES:%.c=$(O)/%.o)
+MONCC_OBJECTS = $(MONCC_SOURCES:%.c=$(O)/%.o) $(O)/compat/elf.o
 
 # Names relative to $(O), and to PREFIX.
 MONCC_LINKS = bin/monc++$(EXE) $(SHIMS:%=libexec/mon/%$(EXE))
@@ -26,7 +26,11 @@ all: moncc
 
 $(O)/compat/%.o: compat/%.c
 	@mkdir -p $(@D)
-	$(CC) $(BASE_CFLAGS) $(CPPFLAGS) $(CFLAGS) -c -o $@ $<
+	$(CC) $(BASE_CFLAGS) -Ilibmon $(CPPFLAGS) $(CFLAGS) -c -o $@ $<
+
+$(O)/compat/elf.o: libmon/format/elf.c
+	@mkdir -p $(@D)
+	$(CC) $(BASE_CFLAGS) -Ilibmon $(CPPFLAGS) $(CFLAGS) -c -o $@ $<
 
 $(O)/bin/moncc$(EXE): $(MONCC_OBJECTS)
 	@mkdir -p $(@D)

@@ -112,6 +112,14 @@ path_beside(struct arena *arena, const char *path, const char *name)
 	    arena, "%.*s%s", (int)(base_name(path) - path), path, name);
 }
 
+uint64_t
+file_size(const char *path)
+{
+	struct stat status;
+
+	return stat(path, &status) == 0 ? (uint64_t)status.st_size : 0;
+}
+
 bool
 starts_with(const char *path, const char *magic)
 {

@@ -18,6 +18,7 @@ bool read_stream(FILE *stream, const char *name, size_t limit,
 
 bool file_exists(const char *path);
 bool is_regular_file(const char *path);
+uint64_t file_size(const char *path); /* 0 if there is no such file */
 bool starts_with(const char *path, const char *magic);
 
 /* The last component of a path. */

@@ -1,7 +1,7 @@
 /* Names the files that are sound, but of a kind that prof does not read. */
 #include <string.h>
 
-#include "format/support.h"
+#include "format/elf.h"
 #include "input/unnoted.h"
 
 #define MAC_OS_X "a gmon.out of Mac OS X, which only that system's gprof reads"
@@ -22,7 +22,7 @@ static const struct {
 	size_t size;
 	const char *kind;
 } kinds[] = {
-    {MAGIC("\177ELF"),
+    {MAGIC(MON_ELF_MAGIC),
 	"a program, not a profile; name one program, or --symbols, and then "
 	"the profiles"},
     {MAGIC("PROF"), SOLARIS},

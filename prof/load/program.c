@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "format/elf.h"
 #include "input/input.h"
 #include "system/system.h"
 
@@ -41,7 +42,7 @@ read_maker(const char *profile, struct arena *arena, struct maker *maker)
 bool
 looks_like_program(const char *path)
 {
-	return starts_with(path, "\177ELF") || starts_with(path, "MZ") ||
+	return starts_with(path, MON_ELF_MAGIC) || starts_with(path, "MZ") ||
 	    starts_with(path, "#!");
 }
 

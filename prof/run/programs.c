@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "format/elf.h"
 #include "run/job.h"
 #include "symbols/object.h"
 
@@ -71,7 +72,7 @@ loader_of(const char *path, struct arena *arena)
 {
 	struct object object;
 
-	if (!starts_with(path, "\177ELF") ||
+	if (!starts_with(path, MON_ELF_MAGIC) ||
 	    !read_object(
 		path, &(struct options){0}, arena, &object, NULL, NULL))
 		return NULL;
@@ -158,7 +159,7 @@ unentered_path(const struct job *job, const char *seen, struct arena *arena)
 	path = find_program(seen, arena);
 	if (path == NULL)
 		return *seen == '/' ? seen : NULL;
-	if (access(path, R_OK) == 0 && !starts_with(path, "\177ELF"))
+	if (access(path, R_OK) == 0 && !starts_with(path, MON_ELF_MAGIC))
 		return NULL;
 	return was_entered(job, path) ? NULL : path;
 }

@@ -3,24 +3,11 @@
  * Only the tables that are needed are read, and each is checked against the
  * size of the file.
  */
-#include <sys/stat.h>
-
 #include <stdlib.h>
 #include <string.h>
 
 #include "symbols/elf_file.h"
 #include "system/system.h"
-
-enum {
-	EI_CLASS = 4,
-	EI_DATA = 5,
-	ET_EXEC = 2,
-	ET_DYN = 3,
-	SHF_EXECINSTR = 4,
-	SHN_XINDEX = 0xffff
-};
-
-static const size_t HEADER_SIZE[] = {52, 64}, SECTION_SIZE[] = {40, 64};
 
 bool
 elf_refuse_damage(const struct elf *elf)
@@ -31,151 +18,87 @@ elf_refuse_damage(const struct elf *elf)
 	    elf->object->path);
 }
 
-uint8_t *
+struct mon_bytes
 elf_read_part(
     struct elf *elf, uint64_t offset, uint64_t size, struct arena *arena)
 {
-	uint8_t *part;
+	if (offset <= elf->size && size <= elf->size - offset) {
+		uint8_t *part;
 
-	if (offset > elf->size || size > elf->size - offset) {
-		elf_refuse_damage(elf);
-		return NULL;
+		if (size > SYMBOLS_LIMIT) {
+			set_refusal(elf->why,
+			    "%s: has a table larger than prof's limit of %zu "
+			    "MiB",
+			    elf->object->path, SYMBOLS_LIMIT / MEBIBYTE);
+			return (struct mon_bytes){0};
+		}
+		part = arena_allocate(arena, (size_t)size + 1, 1);
+		if (seek_to(elf->file, offset) &&
+		    fread(part, 1, (size_t)size, elf->file) == size)
+			return (struct mon_bytes){part, (size_t)size};
 	}
-	if (size > SYMBOLS_LIMIT) {
-		set_refusal(elf->why,
-		    "%s: has a table larger than prof's limit of %zu MiB",
-		    elf->object->path, SYMBOLS_LIMIT / MEBIBYTE);
-		return NULL;
-	}
-	part = arena_allocate(arena, (size_t)size + 1, 1);
-	if (seek_to(elf->file, offset) &&
-	    fread(part, 1, (size_t)size, elf->file) == size)
-		return part;
 	elf_refuse_damage(elf);
-	return NULL;
+	return (struct mon_bytes){0};
 }
 
-const uint8_t *
-elf_section_at(const struct elf *elf, uint64_t index)
+const struct mon_elf_section *
+elf_section_at(const struct elf *elf, size_t index)
 {
-	return index < elf->section_count ?
-	    elf->sections + index * SECTION_SIZE[elf->wide] :
-	    NULL;
+	return index < elf->header.section_count ? &elf->sections[index] : NULL;
 }
 
-const uint8_t *
+const struct mon_elf_section *
 elf_section_named(const struct elf *elf, const char *name)
 {
-	const struct mon_bytes names = elf->section_names;
-
-	for (size_t i = 0; i < elf->section_count; i++) {
-		const uint8_t *section = elf_section_at(elf, i);
-		const uint64_t at = elf_get(elf, section, SH_NAME);
-
-		if (at < names.size &&
-		    strcmp((char *)names.data + at, name) == 0)
-			return section;
-	}
+	for (size_t i = 0; i < elf->header.section_count; i++)
+		if (strcmp(elf->sections[i].name, name) == 0)
+			return &elf->sections[i];
 	return NULL;
-}
-
-bool
-elf_holds_code(const struct elf *elf, const uint8_t *section)
-{
-	return (elf_get(elf, section, SH_FLAGS) & SHF_EXECINSTR) != 0;
 }
 
 struct mon_bytes
-elf_read_section(struct elf *elf, const uint8_t *section, struct arena *arena)
+elf_read_section(
+    struct elf *elf, const struct mon_elf_section *section, struct arena *arena)
 {
-	uint64_t size;
-
-	if (section == NULL) {
-		elf_refuse_damage(elf);
-		return (struct mon_bytes){0};
-	}
-	size = elf_get(elf, section, SH_SIZE);
-	return (struct mon_bytes){
-	    elf_read_part(elf, elf_get(elf, section, SH_OFFSET), size, arena),
-	    (size_t)size};
+	if (section != NULL)
+		return elf_read_part(
+		    elf, section->offset, section->size, arena);
+	elf_refuse_damage(elf);
+	return (struct mon_bytes){0};
 }
 
-static bool
-read_section_table(struct elf *elf)
+static struct mon_bytes
+read_scratch(void *elf, uint64_t offset, uint64_t size)
 {
-	const uint64_t offset = elf_get(elf, elf->header, E_SHOFF);
-	const size_t size = SECTION_SIZE[elf->wide];
-	uint64_t count = elf_get(elf, elf->header, E_SHNUM);
-
-	if (offset == 0)
-		return true;
-	if (count == 0) { /* too many for the header */
-		const uint8_t *first =
-		    elf_read_part(elf, offset, size, &elf->scratch);
-
-		if (first == NULL)
-			return false;
-		count = (uint32_t)elf_get(elf, first, SH_SIZE);
-	}
-	elf->sections = elf_read_part(elf, offset, count * size, &elf->scratch);
-	elf->section_count = (size_t)count;
-	return elf->sections != NULL;
-}
-
-static bool
-read_section_names(struct elf *elf)
-{
-	uint64_t index = elf_get(elf, elf->header, E_SHSTRNDX);
-
-	if (elf->section_count == 0 || index == 0)
-		return true;
-	if (index == SHN_XINDEX)
-		index = elf_get(elf, elf->sections, SH_LINK);
-	elf->section_names =
-	    elf_read_section(elf, elf_section_at(elf, index), &elf->scratch);
-	return elf->section_names.data != NULL;
-}
-
-static bool
-open_sized(struct elf *elf)
-{
-	struct object *object = elf->object;
-	uint8_t ident[EI_DATA + 1] = {0};
-
-	if (fread(ident, 1, sizeof(ident), elf->file) < EI_CLASS ||
-	    memcmp(ident, "\177ELF", EI_CLASS) != 0)
-		return refuse(elf->why, "%s: not an ELF file", object->path);
-	object->is_binary = true;
-	if (ident[EI_CLASS] - 1U > 1 || ident[EI_DATA] - 1U > 1)
-		return elf_refuse_damage(elf);
-	elf->wide = ident[EI_CLASS] == 2;
-	elf->big_endian = ident[EI_DATA] == 2;
-	object->layout = layout_of(elf->wide ? 8 : 4, elf->big_endian);
-	elf->header =
-	    elf_read_part(elf, 0, HEADER_SIZE[elf->wide], &elf->scratch);
-	if (elf->header == NULL)
-		return false;
-	object->machine = (uint16_t)elf_get(elf, elf->header, E_MACHINE);
-	return read_section_table(elf) && read_section_names(elf);
+	return elf_read_part(elf, offset, size, &((struct elf *)elf)->scratch);
 }
 
 bool
 elf_open(struct elf *elf)
 {
-	struct stat status;
+	struct mon_elf *header = &elf->header;
+	struct object *object = elf->object;
+	const enum mon_status status = mon_elf_open(read_scratch, elf, header);
 
-	if (stat(elf->object->path, &status) != 0)
-		return false;
-	elf->size = (uint64_t)status.st_size;
-	return open_sized(elf);
+	if (status == MON_ABSENT)
+		return refuse(elf->why, "%s: not an ELF file", object->path);
+	object->is_binary = true;
+	if (status != MON_OK) /* after MON_CUT, elf_read_part has refused */
+		return status != MON_CUT && elf_refuse_damage(elf);
+	object->layout = layout_of(header->is_wide ? 8 : 4, header->big_endian);
+	object->machine = header->machine;
+	elf->sections = arena_allocate(
+	    &elf->scratch, header->section_count, sizeof(*elf->sections));
+	for (size_t i = 0; i < header->section_count; i++)
+		mon_elf_section(header, i, &elf->sections[i]);
+	return true;
 }
 
 static bool
 is_linked(const struct elf *elf)
 {
-	const uint64_t type = elf_get(elf, elf->header, E_TYPE);
-
-	return type == ET_EXEC || type == ET_DYN ||
+	return elf->header.type == MON_ET_EXEC ||
+	    elf->header.type == MON_ET_DYN ||
 	    refuse(elf->why,
 		"%s: not a linked program or library; name the program that "
 		"ran",
@@ -188,16 +111,15 @@ list_extents(struct elf *elf)
 	struct object *object = elf->object;
 
 	object->extents = arena_allocate(
-	    elf->names, elf->section_count, sizeof(*object->extents));
-	for (size_t i = 0; i < elf->section_count; i++) {
-		const uint8_t *section = elf_section_at(elf, i);
-		struct extent extent = {elf_get(elf, section, SH_ADDR),
-		    elf_get(elf, section, SH_SIZE),
-		    elf_get(elf, section, SH_OFFSET)};
+	    elf->names, elf->header.section_count, sizeof(*object->extents));
+	for (size_t i = 0; i < elf->header.section_count; i++) {
+		const struct mon_elf_section *section = &elf->sections[i];
+		struct extent extent = {
+		    section->address, section->size, section->offset};
 
-		if (elf_get(elf, section, SH_TYPE) == SHT_NOBITS)
+		if (section->type == MON_SHT_NOBITS)
 			extent.offset = NOT_IN_FILE;
-		if (elf_holds_code(elf, section) && extent.size > 0)
+		if (is_code_section(section) && extent.size > 0)
 			object->extents[object->extent_count++] = extent;
 	}
 	sort_extents(object);
@@ -215,7 +137,7 @@ read_elf(FILE *file, uint64_t size, const char *path, struct arena *arena,
 	bool read;
 
 	*object = (struct object){.path = path, .debug_path = path};
-	read = open_sized(&elf) && is_linked(&elf) && elf_read_identity(&elf);
+	read = elf_open(&elf) && is_linked(&elf) && elf_read_identity(&elf);
 	if (read)
 		list_extents(&elf);
 	read = read && elf_read_symbols(&elf) && elf_name_stubs(&elf);

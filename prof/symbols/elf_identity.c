@@ -4,63 +4,26 @@
 #include "symbols/elf_file.h"
 
 enum {
-	PT_LOAD = 1,
-	PT_INTERP = 3,
-	PT_NOTE = 4,
-	PF_X = 1,
-	SHT_NOTE = 7,
-	NT_GNU_BUILD_ID = 3,
-	NOTE_HEADER_SIZE = 12,
 	MOST_NOTE_BYTES = 65536 /* searched in all for a build id */
 };
-
-static const size_t SEGMENT_SIZE[] = {32, 56};
-
-static uint64_t
-round_up(uint64_t size, uint64_t alignment)
-{
-	return (size + alignment - 1) / alignment * alignment;
-}
-
-static void
-find_build_id(struct elf *elf, struct mon_bytes notes, uint64_t alignment)
-{
-	struct object *object = elf->object;
-
-	for (uint64_t at = 0; at + NOTE_HEADER_SIZE <= notes.size;) {
-		const uint8_t *note = notes.data + at;
-		uint64_t name_size = elf_get(elf, note, WORD);
-		uint64_t size = elf_get(elf, note + 4, WORD);
-
-		at = round_up(at + NOTE_HEADER_SIZE + name_size, alignment);
-		if (at + size > notes.size)
-			return;
-		if (elf_get(elf, note + 8, WORD) == NT_GNU_BUILD_ID &&
-		    name_size == sizeof("GNU") &&
-		    memcmp(note + NOTE_HEADER_SIZE, "GNU", sizeof("GNU")) ==
-			0) {
-			object->build_id_size =
-			    size < MON_ID_MAX ? (size_t)size : MON_ID_MAX;
-			memcpy(object->build_id, notes.data + at,
-			    object->build_id_size);
-		}
-		at = round_up(at + size, alignment);
-	}
-}
 
 static bool
 read_notes(struct elf *elf, uint64_t offset, uint64_t size, uint64_t alignment)
 {
-	uint8_t *notes;
+	struct object *object = elf->object;
+	struct mon_bytes notes, id;
 
 	if (size == 0 || size > MOST_NOTE_BYTES - elf->note_bytes)
 		return true;
 	elf->note_bytes += size;
 	notes = elf_read_part(elf, offset, size, &elf->scratch);
-	if (notes != NULL)
-		find_build_id(elf, (struct mon_bytes){notes, (size_t)size},
-		    alignment == 8 ? 8 : 4);
-	return notes != NULL;
+	id = mon_elf_build_id(notes, alignment, elf->header.big_endian);
+	if (id.data != NULL) {
+		object->build_id_size =
+		    id.size < MON_ID_MAX ? id.size : MON_ID_MAX;
+		memcpy(object->build_id, id.data, object->build_id_size);
+	}
+	return notes.data != NULL;
 }
 
 /*
@@ -69,87 +32,78 @@ read_notes(struct elf *elf, uint64_t offset, uint64_t size, uint64_t alignment)
 static bool
 read_note_sections(struct elf *elf)
 {
-	for (size_t i = 0; i < elf->section_count; i++) {
-		const uint8_t *section = elf_section_at(elf, i);
+	for (size_t i = 0; i < elf->header.section_count; i++) {
+		const struct mon_elf_section *section = &elf->sections[i];
 
-		if (elf_get(elf, section, SH_TYPE) == SHT_NOTE &&
-		    !read_notes(elf, elf_get(elf, section, SH_OFFSET),
-			elf_get(elf, section, SH_SIZE),
-			elf_get(elf, section, SH_ADDRALIGN)))
+		if (section->type == MON_SHT_NOTE &&
+		    !read_notes(elf, section->offset, section->size,
+			section->alignment))
 			return false;
 	}
 	return true;
 }
 
 static bool
-read_code_id(struct elf *elf, const uint8_t *segment)
+read_code_id(struct elf *elf, const struct mon_elf_segment *segment)
 {
-	const uint64_t size = elf_get(elf, segment, P_FILESZ);
 	struct arena memory = {0};
-	const uint8_t *code =
-	    elf_read_part(elf, elf_get(elf, segment, P_OFFSET), size, &memory);
+	const struct mon_bytes code =
+	    elf_read_part(elf, segment->offset, segment->file_size, &memory);
 
-	if (code != NULL)
-		mon_code_id(code, (size_t)size, elf->object->code_id);
+	if (code.data != NULL)
+		mon_code_id(code.data, code.size, elf->object->code_id);
 	arena_free(&memory);
-	return code != NULL;
+	return code.data != NULL;
 }
 
 /* A separate debug file has the segment, but not its bytes. */
-static void
-read_interpreter(struct elf *elf, const uint8_t *segment)
+static const char *
+read_interpreter(struct elf *elf, const struct mon_elf_segment *segment)
 {
-	const char *path =
-	    (char *)elf_read_part(elf, elf_get(elf, segment, P_OFFSET),
-		elf_get(elf, segment, P_FILESZ), elf->names);
+	const struct mon_bytes path =
+	    elf_read_part(elf, segment->offset, segment->file_size, elf->names);
 
-	elf->object->interpreter = path == NULL ? "" : path;
+	return path.data == NULL ? "" : (char *)path.data;
 }
 
 static bool
 read_segments(struct elf *elf)
 {
-	const size_t count = (size_t)elf_get(elf, elf->header, E_PHNUM);
-	const size_t size = SEGMENT_SIZE[elf->wide];
-	const uint8_t *segments = elf_read_part(elf,
-	    elf_get(elf, elf->header, E_PHOFF), count * size, &elf->scratch);
+	const struct mon_elf *header = &elf->header;
+	const struct mon_bytes table = elf_read_part(
+	    elf, header->segments_at, header->segments_size, &elf->scratch);
 	struct object *object = elf->object;
-	const uint8_t *first = NULL;
+	struct mon_elf_segment segment, first = {0};
 
-	if (segments == NULL)
+	if (table.data == NULL)
 		return false;
-	for (size_t i = 0; i < count; i++) {
-		const uint8_t *segment = segments + i * size;
-		const uint64_t address = elf_get(elf, segment, P_VADDR);
-
-		if (elf->section_count == 0 &&
-		    elf_get(elf, segment, P_TYPE) == PT_NOTE &&
-		    !read_notes(elf, elf_get(elf, segment, P_OFFSET),
-			elf_get(elf, segment, P_FILESZ),
-			elf_get(elf, segment, P_ALIGN)))
+	for (size_t i = 0; mon_elf_segment(header, table, i, &segment); i++) {
+		if (header->section_count == 0 && segment.type == MON_PT_NOTE &&
+		    !read_notes(elf, segment.offset, segment.file_size,
+			segment.alignment))
 			return false;
-		if (elf_get(elf, segment, P_TYPE) == PT_INTERP &&
+		if (segment.type == MON_PT_INTERP &&
 		    object->interpreter == NULL)
-			read_interpreter(elf, segment);
-		if (elf_get(elf, segment, P_TYPE) != PT_LOAD ||
-		    (elf_get(elf, segment, P_FLAGS) & PF_X) == 0)
+			object->interpreter = read_interpreter(elf, &segment);
+		if (segment.type != MON_PT_LOAD ||
+		    (segment.flags & MON_PF_X) == 0)
 			continue;
-		if (first == NULL) {
+		if (first.type != MON_PT_LOAD)
 			first = segment;
-			object->code_low = address;
-		}
 		object->code_high =
-		    mon_saturating_add(address, elf_get(elf, segment, P_MEMSZ));
+		    mon_saturating_add(segment.address, segment.memory_size);
 	}
-	return first == NULL || object->build_id_size > 0 ||
-	    elf_get(elf, first, P_FILESZ) == 0 || read_code_id(elf, first);
+	object->code_low = first.address;
+	return object->build_id_size > 0 || first.file_size == 0 ||
+	    read_code_id(elf, &first);
 }
 
 /* The section holds a name, padding to four bytes, and the file's CRC. */
 static bool
 read_debug_link(struct elf *elf)
 {
-	const uint8_t *section = elf_section_named(elf, ".gnu_debuglink");
+	const struct mon_elf_section *section =
+	    elf_section_named(elf, ".gnu_debuglink");
 	struct mon_bytes link;
 
 	if (section == NULL)
@@ -158,8 +112,9 @@ read_debug_link(struct elf *elf)
 		return false;
 	if (link.size > sizeof(uint32_t)) {
 		elf->object->debug_link = (char *)link.data;
-		elf->object->debug_link_crc = (uint32_t)elf_get(
-		    elf, link.data + link.size - sizeof(uint32_t), WORD);
+		elf->object->debug_link_crc =
+		    (uint32_t)mon_load(link.data + link.size - sizeof(uint32_t),
+			sizeof(uint32_t), elf->header.big_endian);
 	}
 	return true;
 }

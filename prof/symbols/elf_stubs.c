@@ -9,14 +9,7 @@
 #include "symbols/elf_file.h"
 #include "symbols/machine_code.h"
 
-#define R_OFFSET FIELD(0, 4, 0, 8)
-#define R_INFO FIELD(4, 4, 8, 8)
-#define R_ADDEND FIELD(8, 4, 16, 8)
-
 enum {
-	SHT_RELA = 4,
-	SHT_REL = 9,
-	SHT_DYNSYM = 11,
 	STUB_ALIGNMENT = 4,
 	MOST_TABLES = 8 /* of relocations; linkers make two or three */
 };
@@ -30,8 +23,8 @@ struct finder {
 	struct elf *elf;
 	struct table slots; /* numbered as the stubs are */
 	struct stub *stubs;
-	uint64_t got;
-	struct mon_bytes symbols, names; /* the dynamic ones */
+	const struct mon_elf_section *got; /* or NULL */
+	struct mon_bytes symbols, names;   /* the dynamic ones */
 };
 
 /* GNU ld makes "0000001b.plt_call.f", and lld "__plt_f". */
@@ -60,17 +53,17 @@ static bool
 find_stubs(struct finder *finder, const char *name)
 {
 	struct elf *elf = finder->elf;
-	const uint8_t *section = elf_section_named(elf, name);
+	const struct mon_elf_section *section = elf_section_named(elf, name);
 	struct symbol symbol = {.binding = GLOBAL, .is_stub = true};
 	struct mon_bytes code;
 	uint64_t start;
 
-	if (section == NULL || !elf_holds_code(elf, section) ||
-	    elf_get(elf, section, SH_TYPE) != SHT_PROGBITS)
+	if (section == NULL || !is_code_section(section) ||
+	    section->type != MON_SHT_PROGBITS)
 		return true;
 	if ((code = elf_read_section(elf, section, &elf->scratch)).data == NULL)
 		return false;
-	start = elf_get(elf, section, SH_ADDR);
+	start = section->address;
 	if (code.size == 0 || start + code.size < start)
 		return true;
 	symbol.limit = start + code.size;
@@ -90,8 +83,8 @@ find_stubs(struct finder *finder, const char *name)
 		    code.size - at < LONGEST_STUB ? code.size - at :
 						    LONGEST_STUB);
 		symbol.address = start + at;
-		slot = slot_of_stub(
-		    elf->object, bytes, symbol.address, finder->got);
+		slot = slot_of_stub(elf->object, bytes, symbol.address,
+		    finder->got != NULL ? finder->got->address : 0);
 		if (slot == 0 || !table_add(&finder->slots, &slot, &number))
 			continue;
 		finder->stubs =
@@ -102,84 +95,78 @@ find_stubs(struct finder *finder, const char *name)
 }
 
 static bool
-read_dynamic_symbols(struct finder *finder, const uint8_t *relocations)
+read_dynamic_symbols(
+    struct finder *finder, const struct mon_elf_section *relocations)
 {
 	struct elf *elf = finder->elf;
-	const uint8_t *table =
-	    elf_section_at(elf, elf_get(elf, relocations, SH_LINK));
+	const struct mon_elf_section *table =
+	    elf_section_at(elf, relocations->link);
 
 	if (finder->symbols.data != NULL || table == NULL ||
-	    elf_get(elf, table, SH_TYPE) != SHT_DYNSYM)
+	    table->type != MON_SHT_DYNSYM)
 		return true;
 	finder->symbols = elf_read_section(elf, table, &elf->scratch);
-	finder->names = elf_read_section(elf,
-	    elf_section_at(elf, elf_get(elf, table, SH_LINK)), &elf->scratch);
+	finder->names = elf_read_section(
+	    elf, elf_section_at(elf, table->link), &elf->scratch);
 	return finder->symbols.data != NULL && finder->names.data != NULL;
 }
 
 static const char *
-name_of_stub(const struct finder *finder, uint64_t index)
+name_of_stub(const struct finder *finder, size_t index)
 {
-	const size_t size = elf_symbol_size(finder->elf);
-	uint64_t at;
+	struct mon_elf_symbol symbol;
 
-	if (index >= finder->symbols.size / size)
+	if (!mon_elf_symbol(&finder->elf->header, finder->symbols,
+		finder->names, index, &symbol) ||
+	    symbol.name == NULL)
 		return NULL;
-	at = elf_get(finder->elf, finder->symbols.data + index * size, ST_NAME);
-	return at >= finder->names.size ?
-	    NULL :
-	    arena_printf(
-		finder->elf->names, "%s@plt", (char *)finder->names.data + at);
+	return arena_printf(finder->elf->names, "%s@plt", symbol.name);
 }
 
 /* A REL relocation has no addend field: the addend is in the slot itself. */
 static uint64_t
-contents_of_slot(struct elf *elf, uint64_t slot)
+contents_of_slot(const struct finder *finder, uint64_t slot)
 {
-	const uint8_t *section = elf_section_named(elf, ".got.plt"), *word;
+	struct elf *elf = finder->elf;
+	struct mon_bytes word = {0};
 
-	if (section == NULL &&
-	    (section = elf_section_named(elf, ".got")) == NULL)
-		return 0;
-	word = elf_read_part(elf,
-	    elf_get(elf, section, SH_OFFSET) + slot -
-		elf_get(elf, section, SH_ADDR),
-	    elf->object->layout->word_size, &elf->scratch);
-	return word == NULL ? 0 : elf_get(elf, word, R_OFFSET);
+	if (finder->got != NULL)
+		word = elf_read_part(elf,
+		    finder->got->offset + slot - finder->got->address,
+		    elf->object->layout->word_size, &elf->scratch);
+	return mon_load(word.data, word.size, elf->header.big_endian);
 }
 
 static bool
-take_relocations(
-    struct finder *finder, const uint8_t *section, bool has_addends)
+take_relocations(struct finder *finder, const struct mon_elf_section *section)
 {
 	struct elf *elf = finder->elf;
-	const size_t size =
-	    elf->object->layout->word_size * (has_addends ? 3 : 2);
+	const bool has_addends = section->type == MON_SHT_RELA;
 	const struct mon_bytes table =
 	    elf_read_section(elf, section, &elf->scratch);
+	struct mon_elf_relocation entry;
 
 	if (table.data == NULL || !read_dynamic_symbols(finder, section))
 		return false;
-	for (size_t at = 0; at + size <= table.size; at += size) {
-		const uint8_t *entry = table.data + at;
-		const uint64_t slot = elf_get(elf, entry, R_OFFSET);
+	for (size_t i = 0;
+	     mon_elf_relocation(&elf->header, table, has_addends, i, &entry);
+	     i++) {
 		struct stub *stub;
-		uint64_t index;
 		uint32_t number;
 
-		if (!table_find(&finder->slots, &slot, &number))
+		if (!table_find(&finder->slots, &entry.address, &number))
 			continue;
 		stub = &finder->stubs[number];
-		index = elf_get(elf, entry, R_INFO) >> (elf->wide ? 32 : 8);
 		if (stub->symbol.name != NULL || stub->resolver != 0)
 			continue;
-		if (index != 0)
-			stub->symbol.name = name_of_stub(finder, index);
+		if (entry.symbol != 0)
+			stub->symbol.name = name_of_stub(finder, entry.symbol);
 		else if (has_addends)
-			stub->resolver = elf_get(elf, entry, R_ADDEND);
+			stub->resolver = entry.addend;
 		else
 			stub->resolver =
-			    contents_of_slot(elf, slot) & ~UINT64_C(1);
+			    contents_of_slot(finder, entry.address) &
+			    ~UINT64_C(1);
 	}
 	return true;
 }
@@ -190,17 +177,17 @@ take_all_relocations(struct finder *finder)
 	struct elf *elf = finder->elf;
 	size_t tables = 0;
 
-	for (size_t i = 0; i < elf->section_count && tables < MOST_TABLES;
-	     i++) {
-		const uint8_t *section = elf_section_at(elf, i);
-		const uint64_t type = elf_get(elf, section, SH_TYPE);
+	for (size_t i = 0;
+	     i < elf->header.section_count && tables < MOST_TABLES; i++) {
+		const struct mon_elf_section *section = &elf->sections[i];
+		const uint32_t type = section->type;
 
 		/* Those that --emit-relocs leaves are not loaded. */
-		if ((type != SHT_RELA && type != SHT_REL) ||
-		    elf_get(elf, section, SH_ADDR) == 0)
+		if ((type != MON_SHT_RELA && type != MON_SHT_REL) ||
+		    section->address == 0)
 			continue;
 		tables++;
-		if (!take_relocations(finder, section, type == SHT_RELA))
+		if (!take_relocations(finder, section))
 			return false;
 	}
 	return true;
@@ -252,12 +239,13 @@ elf_name_stubs(struct elf *elf)
 {
 	static const char *const sections[] = {
 	    ".plt", ".plt.sec", ".plt.got", ".iplt"};
-	struct finder finder = {.elf = elf, .slots.width = 1};
-	const uint8_t *got = elf_section_named(elf, ".got.plt");
+	struct finder finder = {.elf = elf,
+	    .slots.width = 1,
+	    .got = elf_section_named(elf, ".got.plt")};
 	bool is_read = true;
 
-	if (got != NULL || (got = elf_section_named(elf, ".got")) != NULL)
-		finder.got = elf_get(elf, got, SH_ADDR);
+	if (finder.got == NULL)
+		finder.got = elf_section_named(elf, ".got");
 	for (size_t i = 0; is_read && i < COUNT_OF(sections); i++)
 		is_read = find_stubs(&finder, sections[i]);
 	if (is_read && finder.slots.count > 0 &&

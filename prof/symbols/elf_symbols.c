@@ -3,26 +3,12 @@
 
 #include "symbols/elf_file.h"
 
-enum {
-	SHT_SYMTAB = 2,
-	SHT_DYNSYM = 11,
-	SHN_UNDEF = 0,
-	SHN_LORESERVE = 0xff00,
-	SHN_XINDEX = 0xffff,
-	STT_NOTYPE = 0,
-	STT_FUNC = 2,
-	STT_FILE = 4,
-	STT_GNU_IFUNC = 10,
-	STB_LOCAL = 0,
-	STB_WEAK = 2
-};
-
-static const uint8_t *
-section_of_type(const struct elf *elf, uint64_t type)
+static const struct mon_elf_section *
+section_of_type(const struct elf *elf, uint32_t type)
 {
-	for (size_t i = 0; i < elf->section_count; i++)
-		if (elf_get(elf, elf_section_at(elf, i), SH_TYPE) == type)
-			return elf_section_at(elf, i);
+	for (size_t i = 0; i < elf->header.section_count; i++)
+		if (elf->sections[i].type == type)
+			return &elf->sections[i];
 	return NULL;
 }
 
@@ -44,23 +30,23 @@ find_limit(const struct object *object, struct symbol *symbol)
  * Then the section is found by the address.
  */
 static bool
-is_code(const struct elf *elf, uint64_t index, struct symbol *symbol)
+is_code(const struct elf *elf, size_t index, struct symbol *symbol)
 {
-	const uint8_t *section = elf_section_at(elf, index);
+	const struct mon_elf_section *section = elf_section_at(elf, index);
 	uint64_t start = 0;
 
-	if (index >= SHN_LORESERVE)
-		return index == SHN_XINDEX && find_limit(elf->object, symbol);
+	if (index >= MON_SHN_LORESERVE)
+		return index == MON_SHN_XINDEX &&
+		    find_limit(elf->object, symbol);
 	if (section != NULL) {
-		start = elf_get(elf, section, SH_ADDR);
-		symbol->limit =
-		    mon_saturating_add(start, elf_get(elf, section, SH_SIZE));
+		start = section->address;
+		symbol->limit = mon_saturating_add(start, section->size);
 	}
 	if (symbol->address < start || symbol->address >= symbol->limit)
 		return !symbol->is_label && symbol->size > 0 &&
 		    find_limit(elf->object, symbol);
 	symbol->is_descriptor = section == elf->descriptors;
-	return symbol->is_descriptor || elf_holds_code(elf, section);
+	return symbol->is_descriptor || is_code_section(section);
 }
 
 /*
@@ -69,28 +55,28 @@ is_code(const struct elf *elf, uint64_t index, struct symbol *symbol)
  */
 static void
 take_symbol(
-    struct elf *elf, const uint8_t *entry, const char *name, const char *file)
+    struct elf *elf, const struct mon_elf_symbol *entry, const char *file)
 {
-	const uint64_t index = elf_get(elf, entry, ST_SHNDX);
-	const uint64_t info = elf_get(elf, entry, ST_INFO), type = info & 0xf;
-	struct symbol symbol = {.name = name,
-	    .address = elf_get(elf, entry, ST_VALUE),
-	    .size = elf_get(elf, entry, ST_SIZE),
+	const uint8_t type = entry->type;
+	struct symbol symbol = {.name = entry->name,
+	    .address = entry->address,
+	    .size = entry->size,
 	    .binding = GLOBAL,
-	    .is_label = type != STT_FUNC,
-	    .is_ifunc = type == STT_GNU_IFUNC};
+	    .is_label = type != MON_STT_FUNC,
+	    .is_ifunc = type == MON_STT_GNU_IFUNC};
 
-	if (index == SHN_UNDEF ||
-	    (type != STT_NOTYPE && type != STT_FUNC && type != STT_GNU_IFUNC))
+	if (entry->section == MON_SHN_UNDEF ||
+	    (type != MON_STT_NOTYPE && type != MON_STT_FUNC &&
+		type != MON_STT_GNU_IFUNC))
 		return;
 	if (elf->object->machine == MACHINE_ARM)
 		symbol.address &= ~UINT64_C(1); /* the mark of Thumb code */
-	note_landmark(elf->object, name, symbol.address);
-	if (!is_code(elf, index, &symbol))
+	note_landmark(elf->object, symbol.name, symbol.address);
+	if (!is_code(elf, entry->section, &symbol))
 		return;
-	if (info >> 4 == STB_WEAK)
+	if (entry->binding == MON_STB_WEAK)
 		symbol.binding = WEAK;
-	if (info >> 4 == STB_LOCAL) {
+	if (entry->binding == MON_STB_LOCAL) {
 		symbol.binding = LOCAL;
 		symbol.file = file;
 	}
@@ -100,18 +86,19 @@ take_symbol(
 }
 
 static struct mon_bytes
-read_names(struct elf *elf, const uint8_t *table, struct arena *arena)
+read_names(
+    struct elf *elf, const struct mon_elf_section *table, struct arena *arena)
 {
-	return elf_read_section(
-	    elf, elf_section_at(elf, elf_get(elf, table, SH_LINK)), arena);
+	return elf_read_section(elf, elf_section_at(elf, table->link), arena);
 }
 
 static bool
-read_symbols(struct elf *elf, const uint8_t *table)
+read_symbols(struct elf *elf, const struct mon_elf_section *table)
 {
-	const size_t size = elf_symbol_size(elf);
-	struct mon_bytes entries = elf_read_section(elf, table, &elf->scratch),
-			 names;
+	const struct mon_bytes entries =
+	    elf_read_section(elf, table, &elf->scratch);
+	struct mon_elf_symbol entry;
+	struct mon_bytes names;
 	const char *file = NULL;
 
 	if (entries.data == NULL)
@@ -122,19 +109,15 @@ read_symbols(struct elf *elf, const uint8_t *table)
 	for (size_t i = 0; i < names.size; i++)
 		if (names.data[i] == '@') /* a version follows */
 			names.data[i] = '\0';
-	for (size_t at = size; at + size <= entries.size; at += size) {
-		const uint8_t *entry = entries.data + at;
-		const uint64_t offset = elf_get(elf, entry, ST_NAME);
-		const char *name;
-
-		if (offset >= names.size)
+	for (size_t i = 1;
+	     mon_elf_symbol(&elf->header, entries, names, i, &entry); i++) {
+		if (entry.name == NULL)
 			return elf_refuse_damage(elf);
-		name = (char *)names.data + offset;
-		note_name(elf->object, name);
-		if ((elf_get(elf, entry, ST_INFO) & 0xf) == STT_FILE)
-			file = *name == '\0' ? NULL : name;
+		note_name(elf->object, entry.name);
+		if (entry.type == MON_STT_FILE)
+			file = *entry.name == '\0' ? NULL : entry.name;
 		else
-			take_symbol(elf, entry, name, file);
+			take_symbol(elf, &entry, file);
 	}
 	return true;
 }
@@ -144,7 +127,7 @@ read_symbols(struct elf *elf, const uint8_t *table)
  * libmon.so.
  */
 static bool
-look_for_libmon(struct elf *elf, const uint8_t *table)
+look_for_libmon(struct elf *elf, const struct mon_elf_section *table)
 {
 	struct mon_bytes names = read_names(elf, table, &elf->scratch);
 
@@ -166,9 +149,9 @@ read_descriptors(struct elf *elf)
 
 	if (object->machine != MACHINE_PPC64 ||
 	    (elf->descriptors = elf_section_named(elf, ".opd")) == NULL ||
-	    elf_get(elf, elf->descriptors, SH_TYPE) == SHT_NOBITS)
+	    elf->descriptors->type == MON_SHT_NOBITS)
 		return true;
-	object->descriptors_address = elf_get(elf, elf->descriptors, SH_ADDR);
+	object->descriptors_address = elf->descriptors->address;
 	object->descriptors =
 	    elf_read_section(elf, elf->descriptors, elf->names);
 	return object->descriptors.data != NULL;
@@ -205,8 +188,10 @@ resolve_descriptors(struct object *object)
 bool
 elf_read_symbols(struct elf *elf)
 {
-	const uint8_t *all = section_of_type(elf, SHT_SYMTAB);
-	const uint8_t *exported = section_of_type(elf, SHT_DYNSYM);
+	const struct mon_elf_section *all =
+	    section_of_type(elf, MON_SHT_SYMTAB);
+	const struct mon_elf_section *exported =
+	    section_of_type(elf, MON_SHT_DYNSYM);
 
 	elf->object->is_stripped = all == NULL;
 	if (exported != NULL && !look_for_libmon(elf, exported))

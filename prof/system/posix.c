@@ -6,8 +6,6 @@
 
 #ifdef __linux__
 #include <sys/auxv.h>
-
-#include <link.h>
 #endif
 
 #include <errno.h>
@@ -19,6 +17,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "format/elf.h"
 #include "system/system.h"
 
 #ifndef __linux__
@@ -88,13 +87,15 @@ FILE *
 open_own_vdso(void)
 {
 #ifdef __linux__
-	ElfW(Ehdr) *header = (ElfW(Ehdr) *)getauxval(AT_SYSINFO_EHDR);
+	uint8_t *start = (uint8_t *)getauxval(AT_SYSINFO_EHDR);
+	struct mon_elf elf;
 
 	/* The table of sections comes last. */
-	if (header != NULL && header->e_shnum > 0)
-		return fmemopen(header,
-		    (size_t)header->e_shoff +
-			(size_t)header->e_shnum * header->e_shentsize,
+	if (start != NULL &&
+	    mon_elf_open(mon_elf_mapped, start, &elf) == MON_OK &&
+	    elf.section_count > 0)
+		return fmemopen(start,
+		    (size_t)(elf.sections.data - start) + elf.sections.size,
 		    "r");
 #endif
 	return NULL;

@@ -21,6 +21,7 @@ static FILE *open_file;
 #include "../../compat/moncc/patch/image.c"
 #include "../../compat/moncc/patch/patch.c"
 #include "../../compat/moncc/patch/x86_64.c"
+#include "../../libmon/format/elf.c"
 /* NOLINTEND(bugprone-suspicious-include) */
 
 const char dir_separators[] = "/";

@@ -33,13 +33,14 @@ is_a64_pad(const struct section *code, size_t at, struct pad *pad)
 		return false;
 	pad->start = (struct place){code->bytes + at, code->address + at};
 	if (!HOLDS(word_at(pad, MON_A64_COUNTING), MON_A64_COUNTING_CODE) ||
-	    load_little(word_at(pad, MON_A64_CALLEE), WORD) !=
+	    mon_load(word_at(pad, MON_A64_CALLEE), WORD, false) !=
 		MON_A64_CALLEE_CODE)
 		return false;
 	pad->entry = pad->start.address;
 	pad->callee = address_of(pad, MON_A64_CALLEE);
 	pad->slot = address_of(pad, MON_A64_SLOT) +
-	    (uint64_t)(int32_t)load_little(word_at(pad, MON_A64_SLOT), WORD);
+	    (uint64_t)(int32_t)mon_load(
+		word_at(pad, MON_A64_SLOT), WORD, false);
 	return true;
 }
 
@@ -48,8 +49,9 @@ set_field(uint8_t *word, struct field field, uint64_t value)
 {
 	const uint64_t mask = ((UINT64_C(1) << field.width) - 1) << field.shift;
 
-	store_little(word, WORD,
-	    (load_little(word, WORD) & ~mask) | (value << field.shift & mask));
+	mon_store(word, WORD, false,
+	    (mon_load(word, WORD, false) & ~mask) |
+		(value << field.shift & mask));
 }
 
 static void
@@ -62,7 +64,7 @@ fill_a64_pad(const struct found *found, uint32_t number)
 	    (uint64_t)__builtin_popcount(found->table.hash_mask) - 1);
 	set_field(word_at(pad, MON_A64_OFFSET), half_word, ~offset);
 	set_field(word_at(pad, MON_A64_OFFSET + 1), half_word, offset >> HALF);
-	store_little(word_at(pad, MON_A64_TABLE), WORD,
+	mon_store(word_at(pad, MON_A64_TABLE), WORD, false,
 	    found->table_address - address_of(pad, MON_A64_TABLE));
 }
 

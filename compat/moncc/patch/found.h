@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "../../../libmon/format/pads.h"
+#include "format/pads.h"
 #include "image.h"
 
 #define SIZE(code) (sizeof(code) - 1)

@@ -9,123 +9,68 @@
 #include "../files.h"
 #include "../words.h"
 
-/* Offsets and values from the ELF specification; a host may have no <elf.h>. */
-enum {
-	FILE_HEADER_SIZE = 64,
-	E_MACHINE = 18,
-	E_SHOFF = 40,
-	E_SHNUM = 60,
-	E_SHSTRNDX = 62,
-
-	SECTION_HEADER_SIZE = 64,
-	SH_NAME = 0,
-	SH_TYPE = 4,
-	SH_FLAGS = 8,
-	SH_ADDR = 16,
-	SH_OFFSET = 24,
-	SH_SIZE = 32,
-	SHT_PROGBITS = 1,
-	SHF_EXECINSTR = 4
-};
-
-uint64_t
-load_little(const uint8_t *bytes, size_t size)
+/* A NUL follows the bytes. */
+static struct mon_bytes
+read_part(void *file, uint64_t offset, uint64_t size)
 {
-	uint64_t value = 0;
-
-	while (size-- > 0)
-		value = value << 8 | bytes[size];
-	return value;
-}
-
-void
-store_little(uint8_t *bytes, size_t size, uint64_t value)
-{
-	for (size_t i = 0; i < size; i++, value >>= 8)
-		bytes[i] = (uint8_t)value;
-}
-
-/* A NUL follows the bytes.  The linker has just written the file. */
-static uint8_t *
-read_part(FILE *file, const char *path, uint64_t offset, size_t size)
-{
-	uint8_t *bytes = size < SIZE_MAX ? resize(NULL, size + 1) : NULL;
+	uint8_t *bytes =
+	    size < SIZE_MAX ? resize(NULL, (size_t)size + 1) : NULL;
 
 	if (bytes == NULL || fseeko(file, (off_t)offset, SEEK_SET) != 0 ||
-	    fread(bytes, 1, size, file) != size)
-		DIE(path, ": cannot read what the linker wrote");
+	    fread(bytes, 1, (size_t)size, file) != size)
+		return (struct mon_bytes){0};
 	bytes[size] = '\0';
-	return bytes;
+	return (struct mon_bytes){bytes, (size_t)size};
 }
 
-static struct section
-read_section(FILE *file, const char *path, const uint8_t *header)
+/* Adds all the code or, given a name, the data of that name. */
+static bool
+read_sections(struct image *image, FILE *file, const struct mon_elf *elf,
+    const char *name)
 {
-	struct section section = {.address = load_little(header + SH_ADDR, 8),
-	    .offset = load_little(header + SH_OFFSET, 8),
-	    .size = (size_t)load_little(header + SH_SIZE, 8),
-	    .is_code =
-		(load_little(header + SH_FLAGS, 8) & SHF_EXECINSTR) != 0};
+	struct mon_elf_section header;
 
-	section.bytes = read_part(file, path, section.offset, section.size);
-	return section;
+	for (size_t i = 0; mon_elf_section(elf, i, &header); i++) {
+		const bool is_code = (header.flags & MON_SHF_EXECINSTR) != 0;
+		struct mon_bytes part;
+
+		image->has_interpreter |= strcmp(header.name, ".interp") == 0;
+		if (header.type != MON_SHT_PROGBITS ||
+		    is_code != (name == NULL) ||
+		    (name != NULL && strcmp(header.name, name) != 0))
+			continue;
+		part = read_part(file, header.offset, header.size);
+		if (part.data == NULL)
+			return false;
+		image->sections = grow(image->sections, image->section_count,
+		    sizeof(struct section));
+		image->sections[image->section_count++] =
+		    (struct section){header.address, header.offset, part.size,
+			part.data, is_code};
+	}
+	return true;
 }
 
-/* The wanted section comes first, so that it is also saved first. */
-static void
-read_sections(struct image *image, FILE *file, const uint8_t *headers,
-    size_t count, size_t names_index, const char *wanted)
-{
-	const struct section names = read_section(
-	    file, image->path, headers + names_index * SECTION_HEADER_SIZE);
-
-	image->sections = resize(NULL, count * sizeof(*image->sections));
-	for (size_t pass = 0; pass < 2 && image->section_count == pass; pass++)
-		for (size_t i = 0; i < count; i++) {
-			const uint8_t *header =
-			    headers + i * SECTION_HEADER_SIZE;
-			const uint64_t at = load_little(header + SH_NAME, 4);
-			const char *name =
-			    (char *)names.bytes + (at < names.size ? at : 0);
-			const bool is_code =
-			    (load_little(header + SH_FLAGS, 8) &
-				SHF_EXECINSTR) != 0;
-
-			image->has_interpreter |= strcmp(name, ".interp") == 0;
-			if (load_little(header + SH_TYPE, 4) == SHT_PROGBITS &&
-			    (pass == 0 ? !is_code && strcmp(name, wanted) == 0 :
-					 is_code))
-				image->sections[image->section_count++] =
-				    read_section(file, image->path, header);
-		}
-	free(names.bytes);
-}
-
+/* The named section comes first, so that it is also saved first. */
 const struct section *
 load_image(struct image *image, const char *path, const char *name)
 {
 	FILE *file = is_file(path) ? fopen(path, "rb") : NULL;
-	uint8_t header[FILE_HEADER_SIZE];
+	struct mon_elf elf = {0};
+	enum mon_status status;
 
 	*image = (struct image){.path = path};
 	if (file == NULL)
 		return NULL;
-	if (fread(header, sizeof(header), 1, file) == 1 &&
-	    memcmp(header, "\177ELF\2\1", 6) == 0 &&
-	    load_little(header + E_SHSTRNDX, 2) <
-		load_little(header + E_SHNUM, 2)) {
-		const size_t count = (size_t)load_little(header + E_SHNUM, 2);
-		uint8_t *headers =
-		    read_part(file, path, load_little(header + E_SHOFF, 8),
-			count * SECTION_HEADER_SIZE);
-
-		image->machine = load_little(header + E_MACHINE, 2);
-		read_sections(image, file, headers, count,
-		    (size_t)load_little(header + E_SHSTRNDX, 2), name);
-		free(headers);
-	}
+	status = mon_elf_open(read_part, file, &elf);
+	image->machine = elf.machine;
+	if (elf.is_wide && !elf.big_endian &&
+	    (status == MON_CUT || !read_sections(image, file, &elf, name) ||
+		(image->section_count == 1 &&
+		    !read_sections(image, file, &elf, NULL))))
+		DIE(path, ": cannot read what the linker wrote");
 	fclose(file);
-	return image->section_count > 0 ? image->sections : NULL;
+	return image->sections;
 }
 
 void

@@ -3,9 +3,7 @@
 #ifndef MONCC_IMAGE_H
 #define MONCC_IMAGE_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "format/elf.h"
 
 struct section {
 	uint64_t address, offset;
@@ -30,8 +28,5 @@ const struct section *load_image(
     struct image *image, const char *path, const char *name);
 /* Writes those sections back.  Failure is fatal. */
 void save_image(const struct image *image);
-
-uint64_t load_little(const uint8_t *bytes, size_t size);
-void store_little(uint8_t *bytes, size_t size, uint64_t value);
 
 #endif

@@ -67,7 +67,7 @@ find_sites(
 static uint8_t *
 put(uint8_t *at, size_t size, uint64_t value)
 {
-	store_little(at, size, value);
+	mon_store(at, size, false, value);
 	return at + size;
 }
 

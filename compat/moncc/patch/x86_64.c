@@ -19,7 +19,7 @@ static uint64_t
 target_of(struct place operand)
 {
 	return operand.address + 4 +
-	    (uint64_t)(int32_t)load_little(operand.bytes, 4);
+	    (uint64_t)(int32_t)mon_load(operand.bytes, 4, false);
 }
 
 static struct place
@@ -67,7 +67,7 @@ is_site(const struct found *found, const struct section *code, size_t at,
 static uint8_t *
 emit_operand(uint8_t *at, uint64_t value)
 {
-	store_little(at, 4, value);
+	mon_store(at, 4, false, value);
 	return at + 4;
 }
 

@@ -1,47 +1,51 @@
 /* Reads clocks through the vDSO, as libc's clock_gettime would. */
-#include <link.h>
 #include <string.h>
 #include <sys/auxv.h>
 
+#include "format/elf.h"
 #include "os/linux/linux.h"
 
 static int (*quick_clock)(clockid_t, struct mon_kernel_time *);
 
 static void
-look_in(const char *image, const ElfW(Shdr) * table, const char *names)
+look_in(
+    void *image, const struct mon_elf *elf, const struct mon_elf_section *table)
 {
-	const ElfW(Ehdr) *header = (const void *)image;
-	const ElfW(Phdr) *segment = (const void *)(image + header->e_phoff);
-	const ElfW(Sym) *symbols = (const void *)(image + table->sh_offset);
+	const struct mon_bytes symbols =
+	    mon_elf_mapped(image, table->offset, table->size);
+	/* One segment holds both this table and the code. */
+	const uintptr_t bias =
+	    (uintptr_t)symbols.data - (uintptr_t)table->address;
+	struct mon_elf_section strings;
+	struct mon_elf_symbol symbol;
+	struct mon_bytes names;
 
-	while (segment->p_type != PT_LOAD)
-		segment++;
-	for (size_t i = 0; i < table->sh_size / sizeof(*symbols); i++) {
-		const char *name = names + symbols[i].st_name;
-
-		if (strcmp(name, "__vdso_clock_gettime") == 0 ||
-		    strcmp(name, "__kernel_clock_gettime") == 0)
-			quick_clock = (int (*)(clockid_t,
-			    struct mon_kernel_time *))((uintptr_t)image +
-			    symbols[i].st_value - segment->p_vaddr);
-	}
+	if (!mon_elf_section(elf, table->link, &strings))
+		return;
+	names = mon_elf_mapped(image, strings.offset, strings.size);
+	for (size_t i = 0; mon_elf_symbol(elf, symbols, names, i, &symbol); i++)
+		if (symbol.name != NULL &&
+		    (strcmp(symbol.name, "__vdso_clock_gettime") == 0 ||
+			strcmp(symbol.name, "__kernel_clock_gettime") == 0))
+			quick_clock =
+			    (int (*)(clockid_t, struct mon_kernel_time *))(
+				bias + (uintptr_t)symbol.address);
 }
 
 /* The kernel maps the whole file, with its section headers. */
 void
 mon_linux_prepare_clock(void)
 {
-	const char *image = (const char *)mon_linux_auxiliary(AT_SYSINFO_EHDR);
-	const ElfW(Ehdr) *header = (const void *)image;
-	const ElfW(Shdr) * sections;
+	void *image = (void *)mon_linux_auxiliary(AT_SYSINFO_EHDR);
+	struct mon_elf_section section;
+	struct mon_elf elf;
 
-	if (image == NULL)
+	if (image == NULL ||
+	    mon_elf_open(mon_elf_mapped, image, &elf) != MON_OK)
 		return;
-	sections = (const void *)(image + header->e_shoff);
-	for (size_t i = 0; i < header->e_shnum; i++)
-		if (sections[i].sh_type == SHT_DYNSYM)
-			look_in(image, &sections[i],
-			    image + sections[sections[i].sh_link].sh_offset);
+	for (size_t i = 0; mon_elf_section(&elf, i, &section); i++)
+		if (section.type == MON_SHT_DYNSYM)
+			look_in(image, &elf, &section);
 }
 
 int

@@ -4,13 +4,10 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "format/elf.h"
 #include "os/memory.h"
 #include "os/os.h"
 #include "os/unix/elf.h"
-
-#ifndef NT_GNU_BUILD_ID
-#define NT_GNU_BUILD_ID 3
-#endif
 
 #ifdef __arm__
 #define UNWIND_SEGMENT PT_ARM_EXIDX
@@ -23,34 +20,35 @@ struct listing {
 	size_t count; /* of those passed so far */
 };
 
-struct note {
-	uint32_t name_size, id_size, type;
-	char name[4];
-};
-
 static struct mon_os_image program;
 static size_t first_count; /* of the images that came with the program */
 
 static void
 find_build_id(
-    const uint8_t *notes, size_t size, size_t align, struct mon_os_image *image)
+    struct mon_bytes notes, uint64_t align, struct mon_os_image *image)
 {
-	struct note note;
+	const struct mon_bytes id = mon_elf_build_id(
+	    notes, align, __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__);
 
-	for (size_t at = 0; at + sizeof(note) <= size;) {
-		memcpy(&note, notes + at, sizeof(note));
-		if (note.name_size > size || note.id_size > size)
-			return;
-		at = mon_round_up(
-		    at + offsetof(struct note, name) + note.name_size, align);
-		if (note.type == NT_GNU_BUILD_ID && at + note.id_size <= size &&
-		    note.id_size <= MON_ID_MAX &&
-		    memcmp(note.name, "GNU", sizeof(note.name)) == 0) {
-			image->id_size = note.id_size;
-			memcpy(image->id, notes + at, note.id_size);
-		}
-		at = mon_round_up(at + note.id_size, align);
+	if (id.data != NULL && id.size <= MON_ID_MAX) {
+		image->id_size = (uint32_t)id.size;
+		memcpy(image->id, id.data, id.size);
 	}
+}
+
+bool
+mon_unix_find_segments(uintptr_t start, struct dl_phdr_info *info)
+{
+	const struct mon_bytes page = {(uint8_t *)start, mon_os_page_size()};
+	struct mon_elf elf;
+
+	if (start == 0 || !mon_os_readable(start) ||
+	    !mon_elf_header(page, &elf) ||
+	    elf.segments_at + elf.segments_size > page.size)
+		return false;
+	info->dlpi_phdr = (const void *)(page.data + elf.segments_at);
+	info->dlpi_phnum = elf.segment_count;
+	return true;
 }
 
 /* Sets the bounds to those of the readable segment that holds the bytes. */
@@ -113,8 +111,9 @@ outline(const struct dl_phdr_info *info, struct mon_os_image *image)
 		} else if (type == PT_DYNAMIC) {
 			image->dynamic = (const void *)start;
 		} else if (type == PT_NOTE) {
-			find_build_id((const uint8_t *)start, size,
-			    info->dlpi_phdr[i].p_align == 8 ? 8 : 4, image);
+			find_build_id(
+			    (struct mon_bytes){(uint8_t *)start, size},
+			    info->dlpi_phdr[i].p_align, image);
 		}
 	}
 	return readable_code;
@@ -193,18 +192,12 @@ walk_libraries(struct listing *listing)
 	listing->found(&program);
 	listing->count = 1;
 	while (map != NULL && (map = map->l_next) != NULL) {
-		const ElfW(Ehdr) *header = (const void *)map->l_addr;
+		struct dl_phdr_info info = {
+		    .dlpi_addr = map->l_addr, .dlpi_name = map->l_name};
 
 		/* The fork may have come just after a library was unmapped. */
-		if (header == NULL || !mon_os_readable(map->l_addr) ||
-		    memcmp(header->e_ident, ELFMAG, SELFMAG) != 0)
-			continue;
-		list_image(&(struct dl_phdr_info){.dlpi_addr = map->l_addr,
-			       .dlpi_name = map->l_name,
-			       .dlpi_phdr = (const void *)(map->l_addr +
-				   header->e_phoff),
-			       .dlpi_phnum = header->e_phnum},
-		    0, listing);
+		if (mon_unix_find_segments(map->l_addr, &info))
+			list_image(&info, 0, listing);
 	}
 }
 

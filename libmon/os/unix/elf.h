@@ -4,6 +4,11 @@
 
 #include "os/os.h"
 
+struct dl_phdr_info;
+
+/* Sets dlpi_phdr and dlpi_phnum from a loaded image's first page. */
+bool mon_unix_find_segments(uintptr_t start, struct dl_phdr_info *info);
+
 /* 0 if the dynamic section has no such entry. */
 uintptr_t mon_unix_dynamic_value(const void *dynamic, intptr_t tag);
 /* Known once the images have been listed. */

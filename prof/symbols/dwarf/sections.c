@@ -8,15 +8,8 @@
 #include "symbols/pe_file.h"
 
 enum {
-	SHF_COMPRESSED = 0x800,
-	ELFCOMPRESS_ZLIB = 1,
 	BEST_RATIO = 1032 /* that deflate can reach */
 };
-
-#define CH_TYPE FIELD(0, 4, 0, 4)
-#define CH_SIZE FIELD(4, 4, 8, 8)
-
-static const size_t COMPRESSION_HEADER_SIZE[] = {12, 24};
 
 static const char *const section_names[DEBUG_SECTION_COUNT] = {".debug_info",
     ".debug_abbrev", ".debug_line", ".debug_str", ".debug_line_str",
@@ -24,24 +17,22 @@ static const char *const section_names[DEBUG_SECTION_COUNT] = {".debug_info",
 
 /* Gives no data if it fails. */
 static struct mon_bytes
-unpack_section(struct elf *elf, const uint8_t *section, struct arena *arena)
+unpack_section(
+    struct elf *elf, const struct mon_elf_section *section, struct arena *arena)
 {
-	const size_t skip = COMPRESSION_HEADER_SIZE[elf->wide];
 	struct arena passing = {0};
 	const struct mon_bytes packed =
 	    elf_read_section(elf, section, &passing);
+	uint64_t size = 0;
+	const struct mon_bytes stream =
+	    mon_elf_zlib_stream(&elf->header, packed, &size);
 	struct mon_bytes plain = {0};
-	uint64_t size;
 
-	if (packed.data != NULL && packed.size > skip &&
-	    elf_get(elf, packed.data, CH_TYPE) == ELFCOMPRESS_ZLIB &&
-	    (size = elf_get(elf, packed.data, CH_SIZE)) <= SYMBOLS_LIMIT &&
+	if (stream.data != NULL && size <= SYMBOLS_LIMIT &&
 	    size / BEST_RATIO <= packed.size) {
 		plain.size = (size_t)size;
 		plain.data = arena_allocate(arena, plain.size + 1, 1);
-		if (!inflate_zlib((struct mon_bytes){packed.data + skip,
-				      packed.size - skip},
-			plain))
+		if (!inflate_zlib(stream, plain))
 			plain.data = NULL;
 	}
 	arena_free(&passing);
@@ -51,23 +42,23 @@ unpack_section(struct elf *elf, const uint8_t *section, struct arena *arena)
 static bool
 load_sections(struct elf *elf, struct dwarf *dwarf)
 {
-	dwarf->big_endian = elf->big_endian;
+	dwarf->big_endian = elf->header.big_endian;
 	dwarf->code_low = UINT64_MAX;
-	for (size_t i = 0; i < elf->section_count; i++) {
-		const uint8_t *section = elf_section_at(elf, i);
+	for (size_t i = 0; i < elf->header.section_count; i++) {
+		const struct mon_elf_section *section = &elf->sections[i];
 
-		if (elf_holds_code(elf, section) &&
-		    elf_get(elf, section, SH_ADDR) < dwarf->code_low)
-			dwarf->code_low = elf_get(elf, section, SH_ADDR);
+		if (is_code_section(section) &&
+		    section->address < dwarf->code_low)
+			dwarf->code_low = section->address;
 	}
 	for (size_t i = 0; i < DEBUG_SECTION_COUNT; i++) {
-		const uint8_t *section =
+		const struct mon_elf_section *section =
 		    elf_section_named(elf, section_names[i]);
 
 		if (section == NULL)
 			continue;
 		dwarf->sections[i] =
-		    (elf_get(elf, section, SH_FLAGS) & SHF_COMPRESSED) != 0 ?
+		    (section->flags & MON_SHF_COMPRESSED) != 0 ?
 		    unpack_section(elf, section, dwarf->scratch) :
 		    elf_read_section(elf, section, dwarf->scratch);
 		if (dwarf->sections[i].data == NULL)
@@ -82,7 +73,9 @@ try_shared_file(const char *path, struct mon_bytes id, struct dwarf *dwarf)
 {
 	struct dwarf shared = {.scratch = dwarf->scratch};
 	struct object object = {.path = path};
-	struct elf elf = {.object = &object, .names = dwarf->scratch};
+	struct elf elf = {.size = file_size(path),
+	    .object = &object,
+	    .names = dwarf->scratch};
 
 	if (!is_regular_file(path) || (elf.file = fopen(path, "rb")) == NULL)
 		return false;
@@ -104,7 +97,8 @@ try_shared_file(const char *path, struct mon_bytes id, struct dwarf *dwarf)
 static void
 load_shared_file(struct elf *elf, struct dwarf *dwarf)
 {
-	const uint8_t *section = elf_section_named(elf, ".gnu_debugaltlink");
+	const struct mon_elf_section *section =
+	    elf_section_named(elf, ".gnu_debugaltlink");
 	struct arena *arena = dwarf->scratch;
 	struct mon_bytes link, id;
 	const char *path;
@@ -151,7 +145,9 @@ bool
 dwarf_load(const char *path, struct dwarf *dwarf)
 {
 	struct object object = {.path = path};
-	struct elf elf = {.file = fopen(path, "rb"), .object = &object};
+	struct elf elf = {.file = fopen(path, "rb"),
+	    .size = file_size(path),
+	    .object = &object};
 	struct mon_bytes contents;
 	bool is_loaded;
 
