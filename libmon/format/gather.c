@@ -9,11 +9,6 @@
 #include "format/packed.h"
 #include "format/support.h"
 
-struct live_image {
-	const struct mon_live_image *chunk;
-	uint32_t number; /* in the profile; 0 until something refers to it */
-};
-
 struct live_node {
 	const struct mon_live_node *node;
 	uint32_t number; /* in the profile; 0 if it and all below are empty */
@@ -24,7 +19,7 @@ struct gathering {
 	size_t part_count;
 	bool swapped;
 	struct mon_profile *profile;
-	struct live_image *images;
+	const struct mon_live_image **images;
 	uint32_t *threads; /* index in the profile + 1, or 0 if not in use */
 	struct live_node *nodes;
 	struct mon_waits *waits; /* or NULL */
@@ -171,7 +166,7 @@ list_chunk(
 	struct mon_profile *profile = from->profile;
 
 	if (type == MON_LIVE_IMAGE)
-		from->images[from->image_count++].chunk = chunk;
+		from->images[from->image_count++] = chunk;
 	if (type == MON_LIVE_THREAD && thread->merged != 0) {
 		profile->threads[profile->thread_count++] =
 		    (struct mon_thread){word(from, thread->id),
@@ -188,14 +183,15 @@ list_chunk(
 
 /* Only images that are referred to enter the profile, and each file once. */
 static uint32_t
-image_number(struct gathering *from, struct live_image *live)
+image_number(struct gathering *from, size_t index)
 {
 	struct mon_profile *profile = from->profile;
-	const struct mon_live_image *chunk = live->chunk;
+	const struct mon_live_image *chunk = from->images[index];
+	struct mon_place *origin = &profile->packed->origins[index];
 	struct mon_image *image = profile->images;
 
-	if (live->number != 0)
-		return live->number;
+	if (origin->image != 0)
+		return origin->image;
 	while (image < profile->images + profile->image_count &&
 	    (memcmp(image->id, chunk->id, MON_ID_MAX) != 0 ||
 		strcmp(image->path, chunk->path) != 0))
@@ -210,23 +206,18 @@ image_number(struct gathering *from, struct live_image *live)
 		image->high = word(from, chunk->high);
 		image->bias = word(from, chunk->bias);
 	}
-	live->number = (uint32_t)(image - profile->images) + 1;
-	return live->number;
+	*origin = (struct mon_place){
+	    (uint32_t)(image - profile->images) + 1, word(from, chunk->bias)};
+	return origin->image;
 }
 
 static struct mon_place
 place_of(struct gathering *from, uint32_t image, uint64_t stored)
 {
-	uint64_t address = word(from, stored) & ~MON_LIVE_RETIRED;
-	struct live_image *live;
-
-	if (image == 0 || image > from->image_count)
-		return (struct mon_place){0, address};
-	live = &from->images[image - 1];
-	address -= word(from, live->chunk->bias);
-	if (from->profile->classic.word_size == sizeof(uint32_t))
-		address = (uint32_t)address;
-	return (struct mon_place){image_number(from, live), address};
+	if (image != 0 && image <= from->image_count)
+		image_number(from, image - 1);
+	return mon_live_place(
+	    from->profile, image, word(from, stored) & ~MON_LIVE_RETIRED);
 }
 
 static uint32_t
@@ -295,16 +286,8 @@ gather_packed(struct gathering *from, uint32_t thread,
 	while (bytes.size > 0) {
 		if (!mon_unpack_cell(&bytes, &cell))
 			return false;
-		for (uint64_t images = cell.images; images != 0;
-		     images >>= 32) {
-			const uint32_t index = (uint32_t)images - 1;
-
-			if (index < from->image_count)
-				packed->origins[index] = (struct mon_place){
-				    image_number(from, &from->images[index]),
-				    word(
-					from, from->images[index].chunk->bias)};
-		}
+		place_of(from, (uint32_t)cell.images, 0);
+		place_of(from, (uint32_t)(cell.images >> 32), 0);
 	}
 	return true;
 }
@@ -316,11 +299,10 @@ gather_uncounted_images(struct gathering *from)
 	struct mon_profile *profile = from->profile;
 
 	for (size_t i = 0; i < from->image_count; i++)
-		if ((word(from, from->images[i].chunk->flags) &
+		if ((word(from, from->images[i]->flags) &
 			MON_IMAGE_UNCOUNTED) != 0)
-			profile
-			    ->images[image_number(from, &from->images[i]) - 1]
-			    .flags |= MON_IMAGE_UNCOUNTED;
+			profile->images[image_number(from, i) - 1].flags |=
+			    MON_IMAGE_UNCOUNTED;
 	profile->run[MON_UNCOUNTED_IMAGES] = 0;
 	for (size_t i = 0; i < profile->image_count; i++)
 		profile->run[MON_UNCOUNTED_IMAGES] +=
@@ -477,7 +459,7 @@ gather_range(struct gathering *from, const struct mon_live_range *live,
 
 	if (index >= from->image_count)
 		return false;
-	*range = (struct mon_range){image_number(from, &from->images[index]),
+	*range = (struct mon_range){image_number(from, (size_t)index),
 	    word(from, live->low), word(from, live->high)};
 	return true;
 }
@@ -490,7 +472,7 @@ gather_header(struct gathering *from)
 
 	for (size_t i = 0; i < MON_FACTS; i++)
 		profile->run[i] = word(from, header->run[i]);
-	image_number(from, &from->images[0]);
+	image_number(from, 0);
 	profile->range_count = (size_t)word(from, header->range_count);
 	for (size_t i = 0; i < profile->range_count; i++)
 		if (!gather_range(
@@ -511,7 +493,7 @@ make_room(struct gathering *from, struct mon_allocator *memory)
 	struct mon_profile *to = from->profile;
 
 	from->images =
-	    mon_take_array(memory, from->image_count, sizeof(*from->images));
+	    mon_take_array(memory, from->image_count, sizeof(void *));
 	from->threads =
 	    mon_take_array(memory, from->thread_count, sizeof(*from->threads));
 	from->nodes =

@@ -61,8 +61,9 @@ mon_unpack_cell(struct mon_bytes *bytes, struct mon_live_cell *cell)
 	return true;
 }
 
-static struct mon_place
-place_of(const struct mon_profile *profile, uint32_t image, uint64_t address)
+struct mon_place
+mon_live_place(
+    const struct mon_profile *profile, uint32_t image, uint64_t address)
 {
 	struct mon_place place = {0, address};
 
@@ -101,11 +102,11 @@ mon_next_arc(struct mon_arc_walk *walk)
 	do {
 		if (!next_cell(walk))
 			return NULL;
-		walk->arc.callee =
-		    place_of(profile, (uint32_t)cell->images, cell->callee);
+		walk->arc.callee = mon_live_place(
+		    profile, (uint32_t)cell->images, cell->callee);
 	} while (cell->calls == 0 || !mon_in_range(profile, walk->arc.callee));
 	walk->arc.site =
-	    place_of(profile, (uint32_t)(cell->images >> 32), cell->site);
+	    mon_live_place(profile, (uint32_t)(cell->images >> 32), cell->site);
 	walk->arc.calls = cell->calls;
 	return &walk->arc;
 }

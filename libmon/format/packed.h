@@ -32,6 +32,10 @@ struct mon_packed {
 	size_t part_count, origin_count, total_count;
 };
 
+/* Turns a live file's image number and run-time address into a place. */
+struct mon_place mon_live_place(
+    const struct mon_profile *profile, uint32_t image, uint64_t address);
+
 /* Begins as zeros but for the profile. */
 struct mon_arc_walk {
 	const struct mon_profile *profile;
