@@ -97,16 +97,19 @@ take_plot_limit(struct options *options, const char *digits)
 }
 
 /* V7 and BSD ignored a letter that they did not know. */
-static void
-take_old_letters(struct options *options, const char *word, const char *known,
-    struct advice *advice)
+static bool
+take_old_letters(struct options *options, char ***words, struct advice *advice,
+    struct refusal *why)
 {
+	const char *word = **words;
+
+	(void)why;
 	if (isdigit((unsigned char)word[1])) {
 		take_plot_limit(options, word + 1);
-		return;
+		return true;
 	}
 	for (const char *letter = word + 1; *letter != '\0'; letter++) {
-		if (strchr(known, *letter) == NULL)
+		if (strchr(options->dialect->old_letters, *letter) == NULL)
 			advise(advice,
 			    "-%c is ignored: the %s dialect has no such option",
 			    *letter, options->dialect->name);
@@ -123,23 +126,6 @@ take_old_letters(struct options *options, const char *word, const char *known,
 		else if (*letter == 'n' && options->order != BY_ADDRESS)
 			options->order = BY_CALLS;
 	}
-}
-
-static bool
-take_bsd_letters(struct options *options, char ***words, struct advice *advice,
-    struct refusal *why)
-{
-	(void)why;
-	take_old_letters(options, **words, "alnsvz", advice);
-	return true;
-}
-
-static bool
-take_v7_letters(struct options *options, char ***words, struct advice *advice,
-    struct refusal *why)
-{
-	(void)why;
-	take_old_letters(options, **words, "alv", advice);
 	return true;
 }
 
@@ -156,13 +142,15 @@ static const struct dialect dialects[] = {
 	.folds_statics = true,
 	.ties_by_name = true,
 	.says_no_time = true,
-	.take_letters = take_bsd_letters,
+	.old_letters = "alnsvz",
+	.take_letters = take_old_letters,
 	.put_table = put_bsd_table},
     {.name = "v7",
 	.folds_statics = true,
 	.shows_unused = true,
 	.says_no_time = true,
-	.take_letters = take_v7_letters,
+	.old_letters = "alv",
+	.take_letters = take_old_letters,
 	.put_table = put_v7_table},
 };
 

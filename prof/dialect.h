@@ -13,7 +13,8 @@ struct dialect {
 	bool shows_unused;
 	bool keeps_to_range; /* no rows for code outside the classic range */
 	bool ties_by_name;
-	bool says_no_time; /* prints "No time accumulated" */
+	bool says_no_time;	 /* prints "No time accumulated" */
+	const char *old_letters; /* the options that V7 or BSD knew */
 
 	/* Reads **words, and leaves *words at the last word that it used. */
 	bool (*take_letters)(struct options *options, char ***words,

@@ -112,10 +112,9 @@ static struct mon_place
 get_place(struct cursor *cursor, uint64_t base)
 {
 	uint32_t image = get_below(cursor, cursor->profile->image_count + 1);
-	uint64_t distance = get_number(cursor);
 
 	return (struct mon_place){
-	    image, base + (distance >> 1 ^ (0 - (distance & 1)))};
+	    image, base + mon_unfold_sign(get_number(cursor))};
 }
 
 static void

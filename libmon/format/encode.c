@@ -48,14 +48,11 @@ put_string(struct pen *pen, const void *string, size_t size)
 		put_byte(pen, ((const uint8_t *)string)[i]);
 }
 
-/* The address is a distance from base, with its sign in the lowest bit. */
 static void
 put_place(struct pen *pen, struct mon_place place, uint64_t base)
 {
-	uint64_t distance = place.address - base;
-
 	put_number(pen, place.image);
-	put_number(pen, distance << 1 ^ (0 - (distance >> 63)));
+	put_number(pen, mon_fold_sign(place.address - base));
 }
 
 static void

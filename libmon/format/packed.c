@@ -6,57 +6,32 @@ enum {
 	FIRST_TOTALS = 256
 };
 
-static uint64_t
-fold_sign(uint64_t difference)
-{
-	return difference << 1 ^ (0 - (difference >> 63));
-}
-
-static uint64_t
-unfold_sign(uint64_t folded)
-{
-	return folded >> 1 ^ (0 - (folded & 1));
-}
-
 size_t
 mon_pack_cell(uint8_t *to, const struct mon_live_cell *before,
     const struct mon_live_cell *cell)
 {
 	const uint64_t fields[FIELDS] = {cell->images ^ before->images,
-	    fold_sign(cell->callee - before->callee),
-	    fold_sign(cell->site - cell->callee), cell->calls};
+	    mon_fold_sign(cell->callee - before->callee),
+	    mon_fold_sign(cell->site - cell->callee), cell->calls};
 	size_t size = 0;
 
-	for (size_t i = 0; i < FIELDS; i++) {
-		uint64_t value = fields[i];
-
-		do {
-			if (to != NULL)
-				to[size] =
-				    (uint8_t)(value > 0x7f ? value | 0x80 :
-							     value);
-			size++;
-		} while ((value >>= 7) > 0);
-	}
+	for (size_t i = 0; i < FIELDS; i++)
+		size +=
+		    mon_put_leb128(to != NULL ? to + size : NULL, fields[i]);
 	return size;
 }
 
 bool
 mon_unpack_cell(struct mon_bytes *bytes, struct mon_live_cell *cell)
 {
-	uint64_t fields[FIELDS] = {0};
+	uint64_t fields[FIELDS];
 
-	for (unsigned i = 0, shift = 0; i < FIELDS;
-	     bytes->data++, bytes->size--) {
-		if (bytes->size == 0 || shift >= 64)
+	for (size_t i = 0; i < FIELDS; i++)
+		if (!mon_take_leb128(bytes, &fields[i]))
 			return false;
-		fields[i] |= (uint64_t)(*bytes->data & 0x7f) << shift;
-		shift = *bytes->data > 0x7f ? shift + 7 : 0;
-		i += shift == 0;
-	}
 	cell->images ^= fields[0];
-	cell->callee += unfold_sign(fields[1]);
-	cell->site = cell->callee + unfold_sign(fields[2]);
+	cell->callee += mon_unfold_sign(fields[1]);
+	cell->site = cell->callee + mon_unfold_sign(fields[2]);
 	cell->calls = fields[3];
 	return true;
 }

@@ -69,4 +69,43 @@ mon_store(uint8_t *bytes, size_t size, bool big_endian, uint64_t value)
 		bytes[big_endian ? size - 1 - i : i] = (uint8_t)value;
 }
 
+/* Moves a difference's sign to its lowest bit, so that a small one is short. */
+static inline uint64_t
+mon_fold_sign(uint64_t difference)
+{
+	return difference << 1 ^ (0 - (difference >> 63));
+}
+
+static inline uint64_t
+mon_unfold_sign(uint64_t folded)
+{
+	return folded >> 1 ^ (0 - (folded & 1));
+}
+
+/* Returns the number's size, and writes it unless to is NULL. */
+static inline size_t
+mon_put_leb128(uint8_t *to, uint64_t value)
+{
+	for (size_t size = 1;; size++, value >>= 7) {
+		if (to != NULL)
+			to[size - 1] =
+			    (uint8_t)(value > 0x7f ? value | 0x80 : value);
+		if (value <= 0x7f)
+			return size;
+	}
+}
+
+static inline bool
+mon_take_leb128(struct mon_bytes *bytes, uint64_t *value)
+{
+	*value = 0;
+	for (unsigned shift = 0; shift < 64 && bytes->size > 0; shift += 7) {
+		bytes->size--;
+		*value |= (uint64_t)(*bytes->data & 0x7f) << shift;
+		if (*bytes->data++ <= 0x7f)
+			return true;
+	}
+	return false;
+}
+
 #endif

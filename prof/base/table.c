@@ -130,3 +130,11 @@ table_free(struct table *table)
 	free(table->slots);
 	*table = (struct table){.width = table->width};
 }
+
+int
+compare_keys(const void *one, const void *other)
+{
+	const uint64_t *a = one, *b = other;
+
+	return (*a > *b) - (*a < *b);
+}

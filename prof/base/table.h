@@ -27,6 +27,9 @@ bool table_find(
 
 void table_free(struct table *table);
 
+/* For qsort() and bsearch(), of records that begin with a uint64_t. */
+int compare_keys(const void *one, const void *other);
+
 /*
  * Hashes that let text be part of a key.  Pass 0, or the hash of earlier parts.
  */

@@ -23,6 +23,19 @@ put(struct draft *draft, uint64_t value, size_t size)
 	mon_store(extend(draft, size), size, draft->layout->big_endian, value);
 }
 
+void
+put_leb128(struct draft *draft, uint64_t value)
+{
+	mon_put_leb128(extend(draft, mon_put_leb128(NULL, value)), value);
+}
+
+void
+put_raw(struct draft *draft, const void *bytes, size_t size)
+{
+	if (size > 0)
+		memcpy(extend(draft, size), bytes, size);
+}
+
 uint64_t
 piece_of(uint64_t *left, uint64_t most)
 {

@@ -16,6 +16,8 @@ uint8_t *extend(struct draft *draft, size_t size);
 
 /* Appends a number in the layout's byte order. */
 void put(struct draft *draft, uint64_t value, size_t size);
+void put_leb128(struct draft *draft, uint64_t value);
+void put_raw(struct draft *draft, const void *bytes, size_t size);
 
 /* Subtracts up to most from *left, and returns the amount subtracted. */
 uint64_t piece_of(uint64_t *left, uint64_t most);

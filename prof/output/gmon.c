@@ -33,7 +33,7 @@ put_gmon_histogram(struct draft *draft, const struct histogram *histogram,
 		put(draft, histogram->high, word);
 		put(draft, histogram->count, sizeof(uint32_t));
 		put(draft, (uint64_t)(profile->hz + 0.5), sizeof(uint32_t));
-		memcpy(extend(draft, GMON_UNIT_SIZE), unit, GMON_UNIT_SIZE);
+		put_raw(draft, unit, GMON_UNIT_SIZE);
 	} while (put_buckets(draft, histogram, round++));
 }
 
@@ -46,7 +46,7 @@ draft_gmon(struct draft *draft, const struct profile *profile)
 	const size_t word = profile->layout->word_size;
 	size_t extra_pieces = 0;
 
-	memcpy(extend(draft, GMON_MAGIC_SIZE), GMON_MAGIC, GMON_MAGIC_SIZE);
+	put_raw(draft, GMON_MAGIC, GMON_MAGIC_SIZE);
 	put(draft, GMON_VERSION, sizeof(uint32_t));
 	extend(draft, GMON_HEADER_SIZE - draft->bytes.size);
 	for (size_t i = 0; i < profile->histogram_count; i++)

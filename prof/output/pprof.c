@@ -48,28 +48,20 @@ struct encoder {
 	struct arena labels;
 };
 
-static void
-put_varint(struct draft *to, uint64_t value)
-{
-	for (; value >= 0x80; value >>= 7)
-		*extend(to, 1) = (uint8_t)(value | 0x80);
-	*extend(to, 1) = (uint8_t)value;
-}
-
 /* pprof's fields are signed, so a larger value is clamped. */
 static void
 put_number(struct draft *to, uint64_t field, uint64_t value)
 {
-	put_varint(to, field << 3 | WIRE_NUMBER);
-	put_varint(to, value < INT64_MAX ? value : INT64_MAX);
+	put_leb128(to, field << 3 | WIRE_NUMBER);
+	put_leb128(to, value < INT64_MAX ? value : INT64_MAX);
 }
 
 static void
 put_bytes(struct draft *to, uint64_t field, const void *bytes, size_t size)
 {
-	put_varint(to, field << 3 | WIRE_BYTES);
-	put_varint(to, size);
-	memcpy(extend(to, size), bytes, size);
+	put_leb128(to, field << 3 | WIRE_BYTES);
+	put_leb128(to, size);
+	put_raw(to, bytes, size);
 }
 
 /* This frees the message. */

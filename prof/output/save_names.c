@@ -27,26 +27,11 @@ struct encoder {
 };
 
 static void
-put_number(struct draft *draft, uint64_t value)
-{
-	for (; value >= 0x80; value >>= 7)
-		*extend(draft, 1) = (uint8_t)(value | 0x80);
-	*extend(draft, 1) = (uint8_t)value;
-}
-
-static void
-put_bytes(struct draft *draft, const void *bytes, size_t size)
-{
-	if (size > 0)
-		memcpy(extend(draft, size), bytes, size);
-}
-
-static void
 put_item(struct encoder *encoder, enum part part, const uint64_t *fields,
     size_t count)
 {
 	for (size_t i = 0; i < count; i++)
-		put_number(&encoder->parts[part], fields[i]);
+		put_leb128(&encoder->parts[part], fields[i]);
 	encoder->counts[part]++;
 }
 
@@ -60,7 +45,7 @@ string_number(struct encoder *encoder, const char *text)
 		return 0;
 	if (table_add(
 		&encoder->strings, (uint64_t[]){hash_text(text)}, &number)) {
-		put_bytes(&encoder->parts[STRINGS], text, strlen(text) + 1);
+		put_raw(&encoder->parts[STRINGS], text, strlen(text) + 1);
 		encoder->counts[STRINGS]++;
 	}
 	return number + 1;
@@ -201,12 +186,12 @@ encode_names(const struct kept_names *names, struct advice *advice)
 	put_source(&encoder, names, advice);
 
 	extend(&block, BLOCK_HEADER_SIZE);
-	put_number(&block, names->object->is_stripped ? SAVED_STRIPPED : 0);
+	put_leb128(&block, names->object->is_stripped ? SAVED_STRIPPED : 0);
 	for (size_t i = 0; i < PARTS; i++) {
 		const struct mon_bytes part = encoder.parts[i].bytes;
 
-		put_number(&block, encoder.counts[i]);
-		put_bytes(&block, part.data, part.size);
+		put_leb128(&block, encoder.counts[i]);
+		put_raw(&block, part.data, part.size);
 		free(part.data);
 	}
 	mon_store(block.bytes.data, BLOCK_HEADER_SIZE, false,

@@ -35,21 +35,18 @@ open_object(const char *path, struct arena *arena, struct object *object,
 {
 	struct stat status;
 	FILE *file;
-	char magic[2];
-	bool is_pe, read;
+	bool read;
 
 	*object = (struct object){0};
 	if (stat(path, &status) != 0)
 		return refuse(why, "%s: %s", path, strerror(errno));
 	if (!S_ISREG(status.st_mode))
 		return refuse(why, "%s: not a regular file", path);
+	if (starts_with(path, "MZ"))
+		return read_pe(path, arena, object, why);
 	if ((file = fopen(path, "rb")) == NULL)
 		return refuse(why, "%s: %s", path, strerror(errno));
-	is_pe = fread(magic, 1, sizeof(magic), file) == sizeof(magic) &&
-	    memcmp(magic, "MZ", sizeof(magic)) == 0;
-	rewind(file);
-	read = is_pe ?
-	    read_pe(path, arena, object, why) :
+	read =
 	    read_elf(file, (uint64_t)status.st_size, path, arena, object, why);
 	fclose(file);
 	return read;

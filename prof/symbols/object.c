@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/table.h"
 #include "format/support.h"
 #include "symbols/object.h"
 #include "system/system.h"
@@ -81,19 +82,11 @@ is_object_of(const struct object *object, const struct mon_image *image)
 	    memcmp(image->id, object->build_id, image->id_size) == 0;
 }
 
-static int
-compare_extents(const void *one, const void *other)
-{
-	const struct extent *a = one, *b = other;
-
-	return (a->address > b->address) - (a->address < b->address);
-}
-
 void
 sort_extents(struct object *object)
 {
 	qsort(object->extents, object->extent_count, sizeof(*object->extents),
-	    compare_extents);
+	    compare_keys);
 }
 
 const struct extent *

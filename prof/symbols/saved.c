@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/table.h"
+#include "format/support.h"
 #include "input/input.h"
 
 struct saved_place {
@@ -48,18 +49,9 @@ damaged(struct reader *reader)
 static uint64_t
 get_number(struct reader *reader)
 {
-	uint64_t value = 0;
+	uint64_t value;
 
-	for (unsigned shift = 0; shift < 64 && reader->rest.size > 0;
-	     shift += 7) {
-		const uint8_t byte = *reader->rest.data++;
-
-		reader->rest.size--;
-		value |= (uint64_t)(byte & 0x7f) << shift;
-		if (byte < 0x80)
-			return value;
-	}
-	return damaged(reader);
+	return mon_take_leb128(&reader->rest, &value) ? value : damaged(reader);
 }
 
 static size_t
@@ -237,38 +229,20 @@ get_block(struct reader *reader)
 	get_partly_inlined(reader);
 }
 
-static int
-compare_places(const void *one, const void *other)
-{
-	const struct saved_place *a = one, *b = other;
-
-	return (a->address > b->address) - (a->address < b->address);
-}
-
-/* Moves an array of make_room() to the arena. */
-static void *
-keep_array(void *array, size_t count, size_t size, struct arena *arena)
-{
-	void *kept = arena_allocate(arena, count, size);
-
-	if (count > 0)
-		memcpy(kept, array, count * size);
-	free(array);
-	return kept;
-}
-
 static const struct saved_source *
 keep_source(struct saved_source source, struct arena *arena)
 {
-	struct saved_source *kept = arena_allocate(arena, 1, sizeof(*kept));
+	struct saved_source *kept =
+	    arena_copy(arena, &source, 1, sizeof(source));
 
-	*kept = source;
-	kept->places = keep_array(
-	    source.places, source.place_count, sizeof(*source.places), arena);
-	kept->partly_inlined = keep_array(source.partly_inlined,
-	    source.partly_inlined_count, sizeof(uint64_t), arena);
+	kept->places = arena_copy(
+	    arena, source.places, source.place_count, sizeof(*source.places));
+	kept->partly_inlined = arena_copy(arena, source.partly_inlined,
+	    source.partly_inlined_count, sizeof(uint64_t));
 	qsort(kept->places, kept->place_count, sizeof(*kept->places),
-	    compare_places);
+	    compare_keys);
+	free(source.places);
+	free(source.partly_inlined);
 	return kept;
 }
 
@@ -312,7 +286,7 @@ look_up_saved(const struct saved_source *saved,
 		const struct saved_place *place =
 		    bsearch(&(struct saved_place){query->addresses[i], NULL},
 			saved->places, saved->place_count, sizeof(*place),
-			compare_places);
+			compare_keys);
 
 		if (place != NULL)
 			answer->frames[i] = place->frame;

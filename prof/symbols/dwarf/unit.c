@@ -136,14 +136,6 @@ measure_abbreviations(struct abbreviations *table, struct dwarf_sizes sizes)
 	}
 }
 
-static int
-compare_codes(const void *one, const void *other)
-{
-	const struct abbreviation *a = one, *b = other;
-
-	return (a->code > b->code) - (a->code < b->code);
-}
-
 static bool
 is_in_order(const struct abbreviations *table)
 {
@@ -194,7 +186,7 @@ abbreviations_at(
 	measure_abbreviations(table, unit->sizes);
 	if (!is_in_order(table))
 		qsort(table->items, table->count, sizeof(*table->items),
-		    compare_codes);
+		    compare_keys);
 	return table;
 }
 
@@ -207,7 +199,7 @@ find_abbreviation(const struct abbreviations *table, uint64_t code)
 	return table->count == 0 ?
 	    NULL :
 	    bsearch(&(struct abbreviation){.code = code}, table->items,
-		table->count, sizeof(*table->items), compare_codes);
+		table->count, sizeof(*table->items), compare_keys);
 }
 
 struct cursor
