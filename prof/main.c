@@ -118,7 +118,7 @@ check_destinations(const struct options *options, struct refusal *why)
 }
 
 static bool
-spares_objects(
+check_not_an_object(
     const char *path, const struct inputs *inputs, struct refusal *why)
 {
 	for (size_t i = 0; i < inputs->object_count; i++)
@@ -139,11 +139,11 @@ write_profiles(const struct inputs *inputs, const struct options *options,
 	const char *sum = options->sum, *save = options->save;
 
 	return (save == NULL ||
-		   (spares_objects(save, inputs, why) &&
+		   (check_not_an_object(save, inputs, why) &&
 		       save_profile(
 			   profile, inputs->objects, save, advice, why))) &&
 	    (sum == NULL ||
-		(spares_objects(sum, inputs, why) &&
+		(check_not_an_object(sum, inputs, why) &&
 		    write_profile(profile, sum, why)));
 }
 
@@ -217,7 +217,7 @@ run(const struct options *options, int *status, struct advice *advice,
 }
 
 static bool
-obey(const struct options *options, int *status, struct advice *advice,
+run_or_inform(const struct options *options, int *status, struct advice *advice,
     struct refusal *why)
 {
 	const bool has_work = options->has_operands || options->command != NULL;
@@ -245,7 +245,7 @@ main(int argc, char **argv)
 	if (!parse_options(argc, argv, &options, &advice, &why)) {
 		print_refusal(&why);
 		status = BAD_USAGE;
-	} else if (obey(&options, &status, &advice, &why)) {
+	} else if (run_or_inform(&options, &status, &advice, &why)) {
 		print_advice(&advice);
 	} else {
 		print_refusal(&why);

@@ -24,7 +24,7 @@ begin_column(struct column *column, size_t most, struct mon_allocator *memory)
 
 /* Many contexts share a few keys.  Joining most of them now saves memory. */
 static void
-add(struct column *column, uint64_t key, uint64_t value)
+add_pair(struct column *column, uint64_t key, uint64_t value)
 {
 	size_t *at = &column->recent[key % RECENT_KEYS];
 
@@ -83,7 +83,7 @@ list_calls(const struct mon_profile *profile, struct mon_allocator *memory,
 		    &profile->packed->totals[i - plain];
 
 		if (arc->calls > 0 && is_classic(profile, arc->callee))
-			add(calls, arc->callee.address, arc->calls);
+			add_pair(calls, arc->callee.address, arc->calls);
 	}
 	for (size_t i = 0; i < profile->context_count; i++) {
 		const struct mon_context *context = &profile->contexts[i];
@@ -91,7 +91,8 @@ list_calls(const struct mon_profile *profile, struct mon_allocator *memory,
 		/* System V's prof ignores a slot at a function's first byte. */
 		if (context->kind == MON_ENTRY && context->count > 0 &&
 		    is_classic(profile, context->place))
-			add(calls, context->place.address + 1, context->count);
+			add_pair(
+			    calls, context->place.address + 1, context->count);
 	}
 	return add_up(calls, memory);
 }
@@ -128,7 +129,7 @@ list_times(const struct mon_profile *profile, struct mon_allocator *memory,
 		    is_classic(profile, context->place) &&
 		    classic->range.low <= context->place.address &&
 		    context->place.address < classic->range.high)
-			add(times, bucket_of(classic, context),
+			add_pair(times, bucket_of(classic, context),
 			    context->self_ns);
 	}
 	return add_up(times, memory);

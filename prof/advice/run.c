@@ -150,7 +150,7 @@ explain_wall_time(const struct report *report, struct advice *advice)
  * point of each round, or never.
  */
 static void
-explain_step(const struct report *report, struct advice *advice)
+explain_in_step(const struct report *report, struct advice *advice)
 {
 	const uint64_t *run = report->profile->mon.run;
 	const uint64_t cpu = run[MON_CPU_NS];
@@ -246,7 +246,7 @@ explain_run(const struct report *report, const struct options *options,
 			explain_samples(report, options, advice);
 		explain_rate(report, advice);
 		explain_cpu_time(report, advice);
-		explain_step(report, advice);
+		explain_in_step(report, advice);
 		explain_wall_time(report, advice);
 	}
 	explain_losses(report, advice);

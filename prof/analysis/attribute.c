@@ -139,7 +139,7 @@ attribute_arc(struct report *report, size_t index, struct hooks *all_hooks)
 }
 
 static void
-mention_strays(const struct report *report, const struct hooks *all_hooks,
+mention_stray_calls(const struct report *report, const struct hooks *all_hooks,
     struct advice *advice)
 {
 	const struct object *program = report->images[PROGRAM_IMAGE].object;
@@ -218,7 +218,7 @@ attribute_calls(
 	find_hooks(report, all_hooks);
 	for (size_t i = 0; i < mon->arc_count; i++)
 		attribute_arc(report, i, all_hooks);
-	mention_strays(report, all_hooks, advice);
+	mention_stray_calls(report, all_hooks, advice);
 	free(all_hooks);
 	for (size_t i = 0; i < report->function_count; i++)
 		increase(&report->calls, report->costs[i].calls);

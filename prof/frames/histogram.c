@@ -93,7 +93,7 @@ struct bucket {
 
 /* Steps over the next stretch, and gives the amount of code in it. */
 static double
-step(const struct frames *frames, struct bucket *bucket)
+cross_stretch(const struct frames *frames, struct bucket *bucket)
 {
 	const struct histogram *histogram = bucket->histogram;
 	const struct stretch stretch =
@@ -137,13 +137,13 @@ spread_bucket(struct frames *frames, const struct histogram *histogram,
 	double all_code = 0, code = 0;
 
 	for (struct bucket trial = bucket; !trial.is_crossed;)
-		all_code += step(frames, &trial);
+		all_code += cross_stretch(frames, &trial);
 	while (!bucket.is_crossed) {
 		const uint64_t address = histogram->low + bucket.offset;
 		double so_far = (double)ticks;
 		uint64_t samples, ns;
 
-		code += step(frames, &bucket);
+		code += cross_stretch(frames, &bucket);
 		if (code < all_code)
 			so_far *= code / all_code;
 		samples = (uint64_t)(so_far + 0.5);

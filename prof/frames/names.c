@@ -232,7 +232,7 @@ find_namesakes(struct frames *frames, const uint32_t *shown, size_t count)
 }
 
 static void
-translate(struct frames *frames, const uint32_t *shown, size_t count,
+demangle_shown(struct frames *frames, const uint32_t *shown, size_t count,
     enum names style, struct advice *advice)
 {
 	const char **names = allocate(count, sizeof(*names));
@@ -257,7 +257,7 @@ translate(struct frames *frames, const uint32_t *shown, size_t count,
 
 /* Whether any name is of Fortran or of C++, perhaps demangled by nm -C. */
 static bool
-has_other_names(const struct frames *frames)
+has_cxx_or_fortran(const struct frames *frames)
 {
 	for (size_t i = 0; i < frames->function_count; i++)
 		if (is_mangled(frames->functions[i].name) ||
@@ -271,15 +271,15 @@ void
 name_functions(
     struct frames *frames, const struct options *options, struct advice *advice)
 {
-	const bool needs_translation =
+	const bool needs_demangling =
 	    (options->names != RAW_NAMES || options->only.count > 0 ||
 		options->hide.count > 0) &&
-	    has_other_names(frames);
+	    has_cxx_or_fortran(frames);
 	uint32_t *shown;
 	size_t count = 0;
 	bool *is_used;
 
-	if (!needs_translation &&
+	if (!needs_demangling &&
 	    frames->function_count == frames->symbols->function_count)
 		return;
 	make_functions_writable(frames);
@@ -289,8 +289,8 @@ name_functions(
 		if ((is_used[i] || options->show_unused) &&
 		    frames->functions[i].owner == i)
 			shown[count++] = i;
-	if (needs_translation)
-		translate(frames, shown, count, options->names, advice);
+	if (needs_demangling)
+		demangle_shown(frames, shown, count, options->names, advice);
 	find_namesakes(frames, shown, count);
 	free(shown);
 	free(is_used);

@@ -93,7 +93,7 @@ score_slots(const struct header *header, struct census census)
 }
 
 struct fit
-judge_classic(struct mon_bytes file, const struct layout *layout)
+fit_of_classic(struct mon_bytes file, const struct layout *layout)
 {
 	struct fit fit = {NO_FIT, 0};
 	struct header header;

@@ -38,7 +38,7 @@ parts_of(struct mon_bytes file, const struct layout *layout, size_t ints)
 }
 
 static struct fit
-judge_parts(struct mon_bytes file, struct parts parts)
+fit_of_parts(struct mon_bytes file, struct parts parts)
 {
 	if (parts.low > parts.high || parts.arcs_at < parts.buckets_at ||
 	    parts.arcs_at % MON_BUCKET_SIZE != 0)
@@ -72,7 +72,7 @@ read_parts(struct mon_bytes file, struct parts parts, struct profile *profile)
 }
 
 struct fit
-judge_bsd_gmon(struct mon_bytes file, const struct layout *layout)
+fit_of_bsd_gmon(struct mon_bytes file, const struct layout *layout)
 {
 	const size_t word = layout->word_size;
 	struct fit fit = {FITS_BUT_CUT, 0};
@@ -81,7 +81,7 @@ judge_bsd_gmon(struct mon_bytes file, const struct layout *layout)
 	    header_int(file, layout, 1) != VERSION_44)
 		return (struct fit){NO_FIT, 0};
 	if (file.size >= 2 * word + (size_t)INTS_44 * INT_SIZE)
-		fit = judge_parts(file, parts_of(file, layout, INTS_44));
+		fit = fit_of_parts(file, parts_of(file, layout, INTS_44));
 	if (fit.verdict == FITS)
 		fit.score += MAGIC_SCORE;
 	return fit;
@@ -102,7 +102,7 @@ read_bsd_gmon(struct mon_bytes file, struct profile *profile)
  * that of mon.out.  So accept it only if every arc is plausible.
  */
 struct fit
-judge_old_gmon(struct mon_bytes file, const struct layout *layout)
+fit_of_old_gmon(struct mon_bytes file, const struct layout *layout)
 {
 	const size_t word = layout->word_size;
 	const struct fit no_fit = {NO_FIT, 0};
@@ -112,7 +112,7 @@ judge_old_gmon(struct mon_bytes file, const struct layout *layout)
 	if (word != INT_SIZE || file.size < MON_HEADER_WORDS * word)
 		return no_fit;
 	parts = parts_of(file, layout, 1);
-	fit = judge_parts(file, parts);
+	fit = fit_of_parts(file, parts);
 	if (fit.verdict != FITS)
 		return no_fit;
 	for (size_t at = parts.arcs_at; at < file.size; at += parts.arc_size) {

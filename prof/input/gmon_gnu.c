@@ -92,7 +92,7 @@ is_new_shape(
 }
 
 struct fit
-judge_gnu_gmon(struct mon_bytes file, const struct layout *layout)
+fit_of_gnu_gmon(struct mon_bytes file, const struct layout *layout)
 {
 	struct cursor cursor = first_record(file, layout);
 	struct fit fit = {FITS, 0};

@@ -47,7 +47,7 @@ same_ranges(const struct mon_profile *total, const struct mon_profile *part,
 
 /* NULL if there is none. */
 static const char *
-obstacle(
+why_not_addable(
     const struct sum *sum, const struct profile *part, const uint32_t *images)
 {
 	const struct profile *total = &sum->profile;
@@ -105,7 +105,7 @@ add_threads(struct sum *sum, const struct mon_profile *part, uint32_t *numbers)
 }
 
 static uint64_t
-pack(uint32_t high, uint32_t low)
+join_halves(uint32_t high, uint32_t low)
 {
 	return (uint64_t)high << 32 | low;
 }
@@ -118,7 +118,7 @@ merge_arc(struct sum *sum, struct mon_arc arc)
 
 	if (table_add(&sum->arcs,
 		(uint64_t[]){arc.callee.address, arc.site.address,
-		    pack(arc.callee.image, arc.site.image), arc.thread},
+		    join_halves(arc.callee.image, arc.site.image), arc.thread},
 		&index)) {
 		total->arcs =
 		    make_room(total->arcs, total->arc_count++, sizeof(arc));
@@ -175,9 +175,9 @@ add_context(
 	context.site.image = numbers.images[context.site.image];
 	if (table_add(&sum->contexts,
 		(uint64_t[]){context.place.address, context.site.address,
-		    pack(context.place.image, context.site.image),
-		    pack(context.parent, context.thread),
-		    pack(context.kind, context.elided)},
+		    join_halves(context.place.image, context.site.image),
+		    join_halves(context.parent, context.thread),
+		    join_halves(context.kind, context.elided)},
 		&index)) {
 		total->contexts = make_room(
 		    total->contexts, total->context_count++, sizeof(context));
@@ -282,7 +282,7 @@ add_to_sum(struct sum *sum, const struct profile *part, struct refusal *why)
 	add_images(sum, &part->mon, numbers.images);
 	if (sum->parts == 0)
 		take_shape(total, part, numbers.images);
-	else if ((why_not = obstacle(sum, part, numbers.images)) == NULL)
+	else if ((why_not = why_not_addable(sum, part, numbers.images)) == NULL)
 		add_facts(total->mon.run, part->mon.run);
 	if (why_not == NULL) {
 		sum->parts++;

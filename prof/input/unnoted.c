@@ -14,15 +14,15 @@ enum {
 };
 
 static const struct reading {
-	struct fit (*judge)(struct mon_bytes, const struct layout *);
+	struct fit (*fit_of)(struct mon_bytes, const struct layout *);
 	void (*read)(struct mon_bytes, struct profile *);
 	enum origin origin;
 	bool has_magic;
 } readings[] = {
-    {judge_gnu_gmon, read_gnu_gmon, FROM_GMON, true},
-    {judge_bsd_gmon, read_bsd_gmon, FROM_GMON, true},
-    {judge_classic, read_classic, FROM_CLASSIC, false},
-    {judge_old_gmon, read_old_gmon, FROM_GMON, false},
+    {fit_of_gnu_gmon, read_gnu_gmon, FROM_GMON, true},
+    {fit_of_bsd_gmon, read_bsd_gmon, FROM_GMON, true},
+    {fit_of_classic, read_classic, FROM_CLASSIC, false},
+    {fit_of_old_gmon, read_old_gmon, FROM_GMON, false},
 };
 
 struct choice {
@@ -82,7 +82,7 @@ add_buckets(const struct layout *layout, const uint8_t *buckets,
 }
 
 static void
-consider(struct choice *best, struct choice next)
+keep_better(struct choice *best, struct choice next)
 {
 	if (next.fit.verdict == NO_FIT)
 		return;
@@ -97,7 +97,7 @@ consider(struct choice *best, struct choice next)
 
 /* Finds the best reading in the layout given or, if that is NULL, in any. */
 static struct choice
-choose(struct mon_bytes file, const struct layout *only)
+best_reading(struct mon_bytes file, const struct layout *only)
 {
 	struct choice best = {0};
 
@@ -108,9 +108,9 @@ choose(struct mon_bytes file, const struct layout *only)
 			break;
 		for (size_t j = 0; j < LAYOUT_COUNT; j++)
 			if (only == NULL || only == &layouts[j])
-				consider(&best,
+				keep_better(&best,
 				    (struct choice){reading, &layouts[j], NULL,
-					reading->judge(file, &layouts[j])});
+					reading->fit_of(file, &layouts[j])});
 	}
 	return best;
 }
@@ -179,14 +179,15 @@ bool
 parse_unnoted(struct mon_bytes file, const struct hints *hints,
     struct profile *profile, struct refusal *why)
 {
-	struct choice choice = choose(file, hints->layout);
+	struct choice choice = best_reading(file, hints->layout);
 
 	/*
 	 * Prefer the program's own word size and byte order, unless the file
 	 * does not fit them and clearly fits another layout.
 	 */
 	if (hints->layout == NULL && hints->program_layout != NULL) {
-		const struct choice own = choose(file, hints->program_layout);
+		const struct choice own =
+		    best_reading(file, hints->program_layout);
 
 		if (own.fit.verdict == FITS || choice.fit.score < CLEAR_SCORE ||
 		    (own.reading != NULL && own.fit.score >= choice.fit.score))

@@ -16,15 +16,15 @@ struct fit {
 };
 
 /* A reader may be called only if its file FITS. */
-struct fit judge_classic(struct mon_bytes file, const struct layout *layout);
+struct fit fit_of_classic(struct mon_bytes file, const struct layout *layout);
 void read_classic(struct mon_bytes file, struct profile *profile);
-struct fit judge_old_gmon(struct mon_bytes file, const struct layout *layout);
+struct fit fit_of_old_gmon(struct mon_bytes file, const struct layout *layout);
 void read_old_gmon(struct mon_bytes file, struct profile *profile);
 
 /* NO_FIT means that the magic number is not there, in this byte order. */
-struct fit judge_bsd_gmon(struct mon_bytes file, const struct layout *layout);
+struct fit fit_of_bsd_gmon(struct mon_bytes file, const struct layout *layout);
 void read_bsd_gmon(struct mon_bytes file, struct profile *profile);
-struct fit judge_gnu_gmon(struct mon_bytes file, const struct layout *layout);
+struct fit fit_of_gnu_gmon(struct mon_bytes file, const struct layout *layout);
 void read_gnu_gmon(struct mon_bytes file, struct profile *profile);
 
 /* Describes a file of a known kind that prof does not read; otherwise NULL. */

@@ -7,7 +7,7 @@
 #include "load/program.h"
 
 static bool
-is_maker(const char *path, const struct mon_image *image,
+is_recorded_build(const char *path, const struct mon_image *image,
     const struct options *options, struct advice *advice)
 {
 	struct arena memory = {0};
@@ -25,29 +25,30 @@ is_maker(const char *path, const struct mon_image *image,
 
 /* A profile that names no build is of the program, which is left as it is. */
 static bool
-find_maker(const struct options *options, const char **program,
+find_base_program(const struct options *options, const char **program,
     struct arena *arena, struct advice *advice, struct refusal *why)
 {
 	const char *places[3] = {*program};
-	struct maker maker;
+	struct recorded_program recorded;
 
-	if (!read_maker(options->diff, arena, &maker))
+	if (!read_recorded_program(options->diff, arena, &recorded))
 		return true;
 	*program = NULL;
-	if (maker.is_optional)
+	if (recorded.is_optional)
 		return true;
-	places[1] = maker.image.path;
+	places[1] = recorded.image.path;
 	places[2] = path_beside(arena, options->diff, base_name(places[1]));
 	for (size_t i = 0; *program == NULL && i < COUNT_OF(places); i++)
 		if (places[i] != NULL &&
-		    is_maker(places[i], &maker.image, options, advice))
+		    is_recorded_build(
+			places[i], &recorded.image, options, advice))
 			*program = places[i];
 	return *program != NULL ||
 	    refuse(why,
 		"%s: the build of %s that made it is gone, and its names with "
 		"it; name a copy with --base-program, or make the base with "
 		"--save",
-		options->diff, maker.image.path);
+		options->diff, recorded.image.path);
 }
 
 bool
@@ -55,7 +56,8 @@ load_base(const struct options *options, const char *program,
     struct inputs *base, struct advice *advice, struct refusal *why)
 {
 	struct options own = *options;
-	const char *profile = options->diff, *maker = options->base_program;
+	const char *profile = options->diff,
+		   *base_program = options->base_program;
 	struct arena paths = {0};
 	bool loaded = true;
 
@@ -73,13 +75,14 @@ load_base(const struct options *options, const char *program,
 	if (options->command != NULL && !file_exists(profile))
 		loaded = refuse(why,
 		    "%s: no such file; make it first, with --save", profile);
-	if (loaded && maker == NULL && options->symbols == NULL) {
-		maker = program;
-		loaded = find_maker(&own, &maker, &paths, advice, why);
+	if (loaded && base_program == NULL && options->symbols == NULL) {
+		base_program = program;
+		loaded =
+		    find_base_program(&own, &base_program, &paths, advice, why);
 	}
 	loaded = loaded &&
-	    load_inputs(
-		&own, maker, (struct strings){&profile, 1}, base, advice, why);
+	    load_inputs(&own, base_program, (struct strings){&profile, 1}, base,
+		advice, why);
 	free(own.search_path.items);
 	arena_free(&paths);
 	return loaded;
@@ -94,7 +97,7 @@ hash_image_name(const struct inputs *inputs, size_t number)
 
 /* Its functions would all seem to be new, and its one row to be gone. */
 static bool
-check_side(
+check_named_on_both_sides(
     const struct inputs *side, const struct inputs *other, struct refusal *why)
 {
 	const struct mon_profile *mon = &side->profile.mon;
@@ -128,5 +131,6 @@ bool
 check_comparable(
     const struct inputs *inputs, const struct inputs *base, struct refusal *why)
 {
-	return check_side(base, inputs, why) && check_side(inputs, base, why);
+	return check_named_on_both_sides(base, inputs, why) &&
+	    check_named_on_both_sides(inputs, base, why);
 }

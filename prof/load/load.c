@@ -14,7 +14,7 @@
 	"0123456789+,-./:=@_"
 
 /* A profile that was read, and whose job may have left others. */
-struct lead {
+struct job_member {
 	const char *path;
 	struct mon_profile mon; /* only its facts and its program */
 };
@@ -33,8 +33,8 @@ struct loader {
 	const char *mismatch;	/* why the first of the others is not */
 
 	struct table processes, jobs;
-	struct lead *leads;
-	size_t lead_count;
+	struct job_member *members;
+	size_t member_count;
 };
 
 static bool
@@ -48,16 +48,17 @@ static bool
 is_acceptable(const struct loader *loader, const struct profile *profile,
     bool takes_others)
 {
-	const enum kinship kinship =
-	    kinship_of(profile, &loader->program, loader->arena, loader->why);
+	const enum program_match match = match_program(
+	    profile, &loader->program, loader->arena, loader->why);
 
-	return kinship == SAME_BUILD || is_saved(profile) ||
-	    (kinship == OTHER_PROGRAM && takes_others);
+	return match == SAME_BUILD || is_saved(profile) ||
+	    (match == OTHER_PROGRAM && takes_others);
 }
 
 /* If it refuses, there is nothing to free. */
 static bool
-read_own(const struct loader *loader, const char *path, struct input *input)
+read_acceptable(
+    const struct loader *loader, const char *path, struct input *input)
 {
 	if (read_input(path, &loader->hints, input, loader->why) &&
 	    is_acceptable(loader, &input->profile, loader->named.count > 1))
@@ -67,7 +68,7 @@ read_own(const struct loader *loader, const char *path, struct input *input)
 }
 
 static bool
-is_written(const struct options *options, const char *path)
+is_destination(const struct options *options, const char *path)
 {
 	return (options->sum != NULL && is_same_file(options->sum, path)) ||
 	    (options->save != NULL && is_same_file(options->save, path));
@@ -75,9 +76,10 @@ is_written(const struct options *options, const char *path)
 
 /* The live file may stand in for a profile unless that would lose or repeat. */
 static bool
-may_stand_in(const struct loader *loader, const char *live, const char *path)
+may_use_live_file(
+    const struct loader *loader, const char *live, const char *path)
 {
-	if (!is_regular_file(live) || is_written(loader->options, path))
+	if (!is_regular_file(live) || is_destination(loader->options, path))
 		return false;
 	for (size_t i = 0; i < loader->named.count; i++)
 		if (strcmp(base_name(loader->named.items[i]),
@@ -89,25 +91,26 @@ may_stand_in(const struct loader *loader, const char *live, const char *path)
 
 /* Reads a profile or its live file: the newer of those of this program. */
 static bool
-read_chosen(const struct loader *loader, const char *path, struct input *input)
+read_file_or_live(
+    const struct loader *loader, const char *path, struct input *input)
 {
 	struct arena *arena = loader->arena;
 	const char *live = arena_printf(arena, "%s" LIVE_SUFFIX, path);
 	const char *reason;
 	bool is_readable;
 
-	if (!may_stand_in(loader, live, path))
+	if (!may_use_live_file(loader, live, path))
 		return file_exists(path) ?
-		    read_own(loader, path, input) :
+		    read_acceptable(loader, path, input) :
 		    refuse_absent(path, &loader->program, arena, loader->why);
 	if (!file_exists(path))
-		return read_own(loader, live, input);
+		return read_acceptable(loader, live, input);
 	if (modification_time(live) >= modification_time(path)) {
-		if (read_own(loader, live, input))
+		if (read_acceptable(loader, live, input))
 			return true;
 		advise(loader->advice, "%s is used, not the newer %s", path,
 		    loader->why->text);
-		return read_own(loader, path, input);
+		return read_acceptable(loader, path, input);
 	}
 	is_readable = read_input(path, &loader->hints, input, loader->why);
 	if (is_readable &&
@@ -115,7 +118,7 @@ read_chosen(const struct loader *loader, const char *path, struct input *input)
 		return true;
 	free_input(input);
 	reason = arena_printf(arena, "%s", loader->why->text);
-	return (is_readable && read_own(loader, live, input)) ||
+	return (is_readable && read_acceptable(loader, live, input)) ||
 	    refuse(loader->why, "%s", reason);
 }
 
@@ -126,13 +129,13 @@ read_chosen(const struct loader *loader, const char *path, struct input *input)
 static bool
 read_latest(const struct loader *loader, const char *path, struct input *input)
 {
-	const bool is_read = read_chosen(loader, path, input);
+	const bool is_read = read_file_or_live(loader, path, input);
 	const char *later;
 	struct input other;
 
 	if (loader->named.count > 1 ||
 	    strcmp(base_name(path), "mon.out") != 0 ||
-	    is_written(loader->options, path) ||
+	    is_destination(loader->options, path) ||
 	    (is_read && input->profile.mon.run[MON_PID] == 0))
 		return is_read;
 	later = find_later_run(
@@ -140,8 +143,8 @@ read_latest(const struct loader *loader, const char *path, struct input *input)
 	if (later == NULL)
 		return is_read;
 	if (!read_input(later, &loader->hints, &other, NULL) ||
-	    kinship_of(&other.profile, &loader->program, loader->arena, NULL) !=
-		SAME_BUILD) {
+	    match_program(&other.profile, &loader->program, loader->arena,
+		NULL) != SAME_BUILD) {
 		free_input(&other);
 		return is_read;
 	}
@@ -213,19 +216,19 @@ static void
 note_job(struct loader *loader, const struct profile *part)
 {
 	struct mon_image *program;
-	struct lead *lead;
+	struct job_member *member;
 	uint32_t number;
 
-	if ((loader->lead_count > 0 && !loader->options->job) ||
+	if ((loader->member_count > 0 && !loader->options->job) ||
 	    !table_add(&loader->jobs, &part->mon.run[MON_JOB], &number))
 		return;
 	program = arena_allocate(loader->arena, 1, sizeof(*program));
 	*program = part->mon.images[0];
 	program->path = arena_printf(loader->arena, "%s", program->path);
-	loader->leads = make_room(loader->leads, number, sizeof(*lead));
-	lead = &loader->leads[loader->lead_count++];
-	*lead = (struct lead){part->path, {.images = program}};
-	memcpy(lead->mon.run, part->mon.run, sizeof(lead->mon.run));
+	loader->members = make_room(loader->members, number, sizeof(*member));
+	member = &loader->members[loader->member_count++];
+	*member = (struct job_member){part->path, {.images = program}};
+	memcpy(member->mon.run, part->mon.run, sizeof(member->mon.run));
 }
 
 /* Frees the input. */
@@ -240,7 +243,7 @@ add_input(struct loader *loader, struct input *input)
 		look_for_another_build(part, &loader->program, loader->advice);
 	added = add_to_sum(&loader->sum, part, loader->why);
 	if (added && loader->program.path != NULL) {
-		if (kinship_of(part, &loader->program, loader->arena,
+		if (match_program(part, &loader->program, loader->arena,
 			loader->why) == SAME_BUILD)
 			loader->program_image = loader->sum.last_program;
 		else if (loader->mismatch == NULL && !is_saved(part))
@@ -299,7 +302,8 @@ shell_word(const char *word, struct arena *arena)
 
 /* A pattern such as mon.out* could also take in the files of earlier jobs. */
 static void
-mention_job(const struct loader *loader, const char *lead, struct strings rest)
+mention_job(
+    const struct loader *loader, const char *member, struct strings rest)
 {
 	struct arena *arena = loader->arena;
 	const char *symbols = loader->options->symbols, *program = "";
@@ -311,7 +315,7 @@ mention_job(const struct loader *loader, const char *lead, struct strings rest)
 	else if (loader->program.path != NULL)
 		program = shell_word(loader->program.path, arena);
 	command = arena_printf(
-	    arena, "prof --job%s%s", program, shell_word(lead, arena));
+	    arena, "prof --job%s%s", program, shell_word(member, arena));
 	if (rest.count == 1)
 		advise(loader->advice,
 		    "another process of this job left %s, which was not read; "
@@ -325,14 +329,14 @@ mention_job(const struct loader *loader, const char *lead, struct strings rest)
 }
 
 static bool
-follow_lead(struct loader *loader, const struct lead *lead)
+add_rest_of_job(struct loader *loader, const struct job_member *member)
 {
 	const struct strings rest = find_rest_of_job(
-	    lead->path, &lead->mon, &loader->processes, loader->arena);
+	    member->path, &member->mon, &loader->processes, loader->arena);
 	bool added = true;
 
 	if (!loader->options->job && rest.count > 0)
-		mention_job(loader, lead->path, rest);
+		mention_job(loader, member->path, rest);
 	for (size_t i = 0; loader->options->job && added && i < rest.count; i++)
 		added = add_from_job(loader, rest.items[i]);
 	free(rest.items);
@@ -352,15 +356,15 @@ add_profiles(struct loader *loader)
 		if (is_live_name(named->items[i]) &&
 		    !add_named(loader, named->items[i]))
 			return false;
-	for (size_t i = 0; i < loader->lead_count; i++)
-		if (!follow_lead(loader, &loader->leads[i]))
+	for (size_t i = 0; i < loader->member_count; i++)
+		if (!add_rest_of_job(loader, &loader->members[i]))
 			return false;
 	return true;
 }
 
 /* Makes the program the first image, or drops it if no profile needs it. */
 static bool
-settle_program(struct loader *loader, struct profile *total)
+put_program_first(struct loader *loader, struct profile *total)
 {
 	struct object *program = &loader->program;
 
@@ -411,10 +415,10 @@ load_inputs(const struct options *options, const char *program,
 	    loader.program.path == NULL || loader.program.is_binary;
 	loaded = loaded && add_profiles(&loader);
 	finish_sum(&loader.sum, &inputs->profile);
-	loaded = loaded && settle_program(&loader, &inputs->profile);
+	loaded = loaded && put_program_first(&loader, &inputs->profile);
 	table_free(&loader.processes);
 	table_free(&loader.jobs);
-	free(loader.leads);
+	free(loader.members);
 	if (loaded)
 		return load_objects(
 		    options, &loader.program, inputs, advice, why);
@@ -430,20 +434,20 @@ load_operands(const struct options *options, struct inputs *inputs,
 	const char *first = options->program;
 	struct strings profiles = {0};
 	struct arena memory = {0};
-	struct maker maker;
+	struct recorded_program recorded;
 	bool loaded;
 
 	if (first == NULL || looks_like_program(first) ||
 	    (options->names_profiles &&
 		looks_like_program(options->profiles.items[0])) ||
-	    !read_maker(first, &memory, &maker))
+	    !read_recorded_program(first, &memory, &recorded))
 		return load_inputs(
 		    options, first, options->profiles, inputs, advice, why);
 	append_string(&profiles, first);
 	for (size_t i = 0;
 	     options->names_profiles && i < options->profiles.count; i++)
 		append_string(&profiles, options->profiles.items[i]);
-	loaded = load_inputs(options, path_here(maker.image.path, &memory),
+	loaded = load_inputs(options, path_here(recorded.image.path, &memory),
 	    profiles, inputs, advice, why);
 	free(profiles.items);
 	arena_free(&memory);

@@ -94,8 +94,8 @@ mention_stripped(const struct inputs *inputs, struct advice *advice)
 
 /* make and its like run programs that they then rebuild or remove. */
 static void
-mention_troubles(const struct options *options, const struct inputs *inputs,
-    struct advice *advice)
+mention_missing_files(const struct options *options,
+    const struct inputs *inputs, struct advice *advice)
 {
 	const struct mon_profile *mon = &inputs->profile.mon;
 	size_t count = 0;
@@ -141,7 +141,7 @@ load_objects(const struct options *options, const struct object *program,
 		if (!load_object(options, inputs, i, advice, why))
 			return false;
 	mention_stripped(inputs, advice);
-	mention_troubles(options, inputs, advice);
+	mention_missing_files(options, inputs, advice);
 	return true;
 }
 

@@ -17,7 +17,8 @@ is_of_several_programs(const struct mon_profile *mon)
 }
 
 bool
-read_maker(const char *profile, struct arena *arena, struct maker *maker)
+read_recorded_program(
+    const char *profile, struct arena *arena, struct recorded_program *recorded)
 {
 	struct input input;
 	const struct mon_profile *mon = &input.profile.mon;
@@ -28,11 +29,11 @@ read_maker(const char *profile, struct arena *arena, struct maker *maker)
 	has_notes = read_input(profile, &(struct hints){0}, &input, NULL) &&
 	    input.profile.origin == FROM_NOTES;
 	if (has_notes) {
-		maker->image = mon->images[0];
-		maker->image.path =
-		    arena_printf(arena, "%s", maker->image.path);
-		maker->image.names = (struct mon_bytes){0};
-		maker->is_optional =
+		recorded->image = mon->images[0];
+		recorded->image.path =
+		    arena_printf(arena, "%s", recorded->image.path);
+		recorded->image.names = (struct mon_bytes){0};
+		recorded->is_optional =
 		    mon->images->names.size > 0 || is_of_several_programs(mon);
 	}
 	free_input(&input);
@@ -51,18 +52,19 @@ read_named_program(const char *path, const struct options *options,
     struct arena *arena, struct object *program, struct advice *advice,
     struct refusal *why)
 {
-	struct maker maker;
+	struct recorded_program recorded;
 
 	if (!file_exists(path))
 		return refuse(why,
 		    "%s: no such file; name the program that was run, "
 		    "or give its nm listing with --symbols",
 		    path);
-	if (!looks_like_program(path) && read_maker(path, arena, &maker))
+	if (!looks_like_program(path) &&
+	    read_recorded_program(path, arena, &recorded))
 		return refuse(why,
 		    "%s: a profile, not a program; the program comes "
 		    "first: prof %s %s",
-		    path, path_here(maker.image.path, arena), path);
+		    path, path_here(recorded.image.path, arena), path);
 	return read_object(path, options, arena, program, advice, why);
 }
 
@@ -103,7 +105,7 @@ read_program(const char *path, const char *profile,
 {
 	const char *live = arena_printf(arena, "%s" LIVE_SUFFIX, profile);
 	const char *ran = NULL;
-	struct maker maker;
+	struct recorded_program recorded;
 
 	*program = (struct object){0};
 	if (path == NULL && options->symbols != NULL)
@@ -116,10 +118,11 @@ read_program(const char *path, const char *profile,
 			return read_named_program(
 			    path, options, arena, program, advice, why);
 	}
-	if (read_maker(file_exists(profile) ? profile : live, arena, &maker)) {
-		if (maker.is_optional)
+	if (read_recorded_program(
+		file_exists(profile) ? profile : live, arena, &recorded)) {
+		if (recorded.is_optional)
 			return true;
-		ran = path_here(maker.image.path, arena);
+		ran = path_here(recorded.image.path, arena);
 	}
 	if (path == NULL)
 		path = ran != NULL && is_regular_file(ran) &&
@@ -134,7 +137,7 @@ read_program(const char *path, const char *profile,
 
 /* Why a program that is not linked with libmon left no profile, or NULL. */
 static const char *
-missing_step(
+why_no_profile(
     const struct object *program, const char *profile, struct arena *arena)
 {
 	const char *gmon = path_beside(arena, profile, "gmon.out");
@@ -169,11 +172,11 @@ bool
 refuse_absent(const char *profile, const struct object *program,
     struct arena *arena, struct refusal *why)
 {
-	const char *step = missing_step(program, profile, arena);
+	const char *reason = why_no_profile(program, profile, arena);
 	const char *directory = getenv("PROFDIR");
 
-	if (step != NULL)
-		return refuse(why, "%s: no such file: %s", profile, step);
+	if (reason != NULL)
+		return refuse(why, "%s: no such file: %s", profile, reason);
 	if (directory != NULL && *directory == '\0')
 		return refuse(why,
 		    "%s: no such file; an empty PROFDIR turns profiling "
@@ -191,11 +194,11 @@ refuse_absent(const char *profile, const struct object *program,
 	    program->is_stripped ? ", or sample it with prof --run" : "");
 }
 
-enum kinship
-kinship_of(const struct profile *profile, const struct object *program,
+enum program_match
+match_program(const struct profile *profile, const struct object *program,
     struct arena *arena, struct refusal *why)
 {
-	const char *ran = profile->mon.images[0].path, *step;
+	const char *ran = profile->mon.images[0].path, *reason;
 
 	if (profile->origin != FROM_NOTES)
 		return !program->is_binary ||
@@ -213,10 +216,11 @@ kinship_of(const struct profile *profile, const struct object *program,
 		    profile->path, ran, program->path);
 		return OTHER_PROGRAM;
 	}
-	step = missing_step(program, profile->path, arena);
+	reason = why_no_profile(program, profile->path, arena);
 	set_refusal(why,
 	    "%s: stale: %s was rebuilt after this profile was made; %s",
-	    profile->path, program->path, step != NULL ? step : "run it again");
+	    profile->path, program->path,
+	    reason != NULL ? reason : "run it again");
 	return UNUSABLE;
 }
 

@@ -5,7 +5,7 @@
 #include "symbols/object.h"
 
 /* What one of libmon's profiles says of its program. */
-struct maker {
+struct recorded_program {
 	struct mon_image image; /* without its names */
 
 	/* It is saved, or of several programs, so no one file is essential. */
@@ -13,7 +13,8 @@ struct maker {
 };
 
 /* False unless the file is one of libmon's profiles. */
-bool read_maker(const char *profile, struct arena *arena, struct maker *maker);
+bool read_recorded_program(const char *profile, struct arena *arena,
+    struct recorded_program *recorded);
 
 /* Whether a file starts as programs and scripts do. */
 bool looks_like_program(const char *path);
@@ -26,14 +27,14 @@ bool read_program(const char *path, const char *profile,
     const struct options *options, struct arena *arena, struct object *program,
     struct advice *advice, struct refusal *why);
 
-enum kinship {
+enum program_match {
 	SAME_BUILD,
 	OTHER_PROGRAM,
 	UNUSABLE
 };
 
 /* why says how the two differ, unless it returns SAME_BUILD. */
-enum kinship kinship_of(const struct profile *profile,
+enum program_match match_program(const struct profile *profile,
     const struct object *program, struct arena *arena, struct refusal *why);
 
 /* Says why the program may have left no profile, and returns false. */

@@ -213,7 +213,7 @@ order_entries(const struct report *report, const struct options *options,
 }
 
 static void
-measure(struct page *page, size_t count)
+size_columns(struct page *page, size_t count)
 {
 	const struct graph *graph = page->graph;
 	uint64_t calls = 100000;
@@ -246,7 +246,7 @@ put_graph(const struct report *report, const struct options *options, FILE *to)
 
 	for (size_t i = 0; i < count; i++)
 		page.numbers[entries[i].value] = (uint32_t)i + 1;
-	measure(&page, count);
+	size_columns(&page, count);
 	if (!options->no_heading)
 		fprintf(to, "%-*s %%time%*s%*s%*s%*s%*s name\n",
 		    page.index_width, "index", page.seconds_width, "total",

@@ -65,7 +65,7 @@ ms_decimals(const struct columns *columns, uint64_t ns, uint64_t calls)
 }
 
 static struct columns
-measure(const struct report *report, const struct sheet *sheet,
+size_columns(const struct report *report, const struct sheet *sheet,
     const struct options *options)
 {
 	struct columns columns = {.address = USUAL_WIDTH,
@@ -151,7 +151,7 @@ void
 put_sysv_table(const struct report *report, const struct sheet *sheet,
     const struct options *options, FILE *to)
 {
-	const struct columns columns = measure(report, sheet, options);
+	const struct columns columns = size_columns(report, sheet, options);
 	struct line line = {.length = 0};
 	double so_far = 0;
 

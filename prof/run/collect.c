@@ -229,7 +229,7 @@ shape_classic(struct mon_profile *mon)
 /* The system's account has what no profile has: exec, loading, other programs.
  */
 static void
-settle_facts(const struct job *job, uint64_t *run, bool has_finished)
+add_system_account(const struct job *job, uint64_t *run, bool has_finished)
 {
 	run[MON_FLAGS] &= ~(uint64_t)MON_COMPLETE;
 	run[MON_FLAGS] |= MON_FROM_RUN;
@@ -296,7 +296,7 @@ collect_profiles(struct job *job, struct profile *total)
 	read_files(&collector);
 	if (collector.group_count > 0) {
 		choose_group(&collector, total);
-		settle_facts(
+		add_system_account(
 		    job, total->mon.run, mention_unfinished(&collector));
 		total->path =
 		    arena_printf(&total->memory, "%s", job->command[0]);

@@ -26,9 +26,9 @@ struct job {
 	int status;
 	uint64_t cpu_ns, wall_ns;
 
-	struct table strangers; /* prof's children from before the command */
-	struct paths seen;	/* programs that were seen to run */
-	struct paths entered;	/* programs that left a profile */
+	struct table old_children; /* prof's children from before the command */
+	struct paths seen;	   /* programs that were seen to run */
+	struct paths entered;	   /* programs that left a profile */
 
 	struct advice *advice;
 	struct arena memory;

@@ -43,7 +43,7 @@ profile_command(const char *prof_name, char *const *command,
 	release_signals();
 
 	*status = job.status;
-	table_free(&job.strangers);
+	table_free(&job.old_children);
 	free_paths(&job.seen);
 	free_paths(&job.entered);
 	arena_free(&job.memory);

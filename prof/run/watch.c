@@ -97,8 +97,8 @@ begin_watch(struct job *job)
 #ifdef PR_SET_CHILD_SUBREAPER
 	prctl(PR_SET_CHILD_SUBREAPER, 1UL);
 #endif
-	job->strangers.width = 1;
-	add_children(&job->strangers, (uint64_t)getpid());
+	job->old_children.width = 1;
+	add_children(&job->old_children, (uint64_t)getpid());
 }
 
 bool
@@ -112,7 +112,7 @@ look_at_processes(struct job *job)
 		const uint64_t pid = pids.keys[i];
 		uint32_t number;
 
-		if (table_find(&job->strangers, &pid, &number))
+		if (table_find(&job->old_children, &pid, &number))
 			continue;
 		has_any = true;
 		note_program(job, pid);

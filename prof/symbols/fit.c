@@ -331,7 +331,7 @@ tally_hooks(const struct inquiry *inquiry, bool doubts_range)
  * whether too many counted addresses are far from the start of a function.
  */
 static bool
-hooks_are_astray(struct inquiry *inquiry)
+hooks_are_misplaced(struct inquiry *inquiry)
 {
 	const bool has_same_end = ends_at_etext(inquiry);
 	const bool doubts_range = !has_same_end &&
@@ -363,7 +363,7 @@ is_of_another_build(struct inquiry *inquiry)
 	if (program->is_binary && knows_calls(program))
 		return code_is_wrong(inquiry);
 	return !program->lacks_statics && !program->is_stripped &&
-	    hooks_are_astray(inquiry);
+	    hooks_are_misplaced(inquiry);
 }
 
 void

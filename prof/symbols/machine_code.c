@@ -12,7 +12,7 @@ is_x86(const struct object *object)
 }
 
 static uint32_t
-little(const uint8_t *code, size_t size)
+load_le(const uint8_t *code, size_t size)
 {
 	return (uint32_t)mon_load(code, size, false);
 }
@@ -49,7 +49,7 @@ ends_with_x86_call(const uint8_t *end)
 static bool
 ends_with_arm_call(const uint8_t *end, uint64_t address)
 {
-	const uint32_t word = little(end - 4, 4);
+	const uint32_t word = load_le(end - 4, 4);
 
 	if ((word & 0xc000f800) == 0xc000f000 ||
 	    (word >> 16 & 0xff87) == 0x4780)
@@ -63,7 +63,7 @@ ends_with_arm_call(const uint8_t *end, uint64_t address)
 static bool
 ends_with_riscv_call(const uint8_t *end)
 {
-	const uint32_t word = little(end - 4, 4);
+	const uint32_t word = load_le(end - 4, 4);
 
 	return (word & 0xff7) == 0xe7 || (word >> 16 & 0xf07f) == 0x9002 ||
 	    (word >> 16 & 0xe003) == 0x2001;
@@ -86,7 +86,7 @@ may_end_with_call(const struct object *object, const uint8_t code[LONGEST_CALL],
 {
 	const uint8_t *end = code + LONGEST_CALL;
 	const bool big_endian = object->layout->big_endian;
-	uint32_t word = little(end - 4, 4);
+	uint32_t word = load_le(end - 4, 4);
 
 	switch (object->machine) {
 	case MACHINE_I386:
@@ -123,7 +123,7 @@ x86_slot(const struct object *object, const uint8_t *code, uint64_t address,
 		at++;
 	if (code[at] != 0xff)
 		return 0;
-	offset = sign_extend(little(code + at + 2, 4), 32);
+	offset = sign_extend(load_le(code + at + 2, 4), 32);
 	if (object->machine == MACHINE_X86_64)
 		return code[at + 1] == 0x25 ? address + at + 6 + offset : 0;
 	if (code[at + 1] == 0x25)
@@ -135,9 +135,9 @@ x86_slot(const struct object *object, const uint8_t *code, uint64_t address,
 static uint64_t
 aarch64_slot(const uint8_t *code, uint64_t address)
 {
-	const size_t at = little(code, 4) == 0xd503245f ? 4 : 0;
-	const uint64_t adrp = little(code + at, 4);
-	const uint64_t load = little(code + at + 4, 4);
+	const size_t at = load_le(code, 4) == 0xd503245f ? 4 : 0;
+	const uint64_t adrp = load_le(code + at, 4);
+	const uint64_t load = load_le(code + at + 4, 4);
 	const uint64_t pages = (adrp >> 5 & 0x7ffff) << 2 | (adrp >> 29 & 3);
 
 	if ((adrp & 0x9f00001f) != 0x90000010 ||
@@ -151,9 +151,9 @@ aarch64_slot(const uint8_t *code, uint64_t address)
 static uint64_t
 arm_slot(const uint8_t *code, uint64_t address)
 {
-	const size_t at = little(code, 2) == 0x4778 ? 4 : 0;
-	const uint32_t a = little(code + at, 4), b = little(code + at + 4, 4),
-		       c = little(code + at + 8, 4);
+	const size_t at = load_le(code, 2) == 0x4778 ? 4 : 0;
+	const uint32_t a = load_le(code + at, 4), b = load_le(code + at + 4, 4),
+		       c = load_le(code + at + 8, 4);
 
 	if (a >> 8 != 0xe28fc6 || b >> 8 != 0xe28cca || c >> 12 != 0xe5bcf)
 		return 0;
@@ -165,7 +165,7 @@ arm_slot(const uint8_t *code, uint64_t address)
 static uint64_t
 riscv_slot(const uint8_t *code, uint64_t address)
 {
-	const uint32_t high = little(code, 4), load = little(code + 4, 4);
+	const uint32_t high = load_le(code, 4), load = load_le(code + 4, 4);
 
 	if ((high & 0xfff) != 0xe17 || (load & 0xfefff) != 0xe2e03)
 		return 0;
@@ -201,6 +201,6 @@ uint64_t
 target_of_jump(const struct object *object, const uint8_t code[5], uint64_t end)
 {
 	return is_x86(object) && code[0] == 0xe9 ?
-	    end + sign_extend(little(code + 1, 4), 32) :
+	    end + sign_extend(load_le(code + 1, 4), 32) :
 	    0;
 }

@@ -51,7 +51,8 @@ distance_to(struct addresses symbols, unsigned radix, uint64_t address)
 }
 
 static size_t
-score(struct addresses symbols, unsigned radix, const struct mon_profile *mon)
+score_radix(
+    struct addresses symbols, unsigned radix, const struct mon_profile *mon)
 {
 	const struct mon_image *program = mon->images;
 	const uint64_t low = program->low, high = program->high;
@@ -85,7 +86,7 @@ best_radix(const struct object *object, const struct mon_profile *mon)
 
 		if (radixes[i] < object->least_radix)
 			continue;
-		points = score(symbols, radixes[i], mon);
+		points = score_radix(symbols, radixes[i], mon);
 		if (best == 0 || points > most) {
 			best = radixes[i];
 			most = points;

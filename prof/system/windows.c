@@ -15,7 +15,7 @@ const char directory_separators[] = "/\\:";
 const char path_list_separator[] = ";";
 
 static bool
-describe(const char *path, BY_HANDLE_FILE_INFORMATION *facts)
+stat_file(const char *path, BY_HANDLE_FILE_INFORMATION *facts)
 {
 	HANDLE file = CreateFileA(path, 0,
 	    FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL,
@@ -43,7 +43,7 @@ modification_time(const char *path)
 {
 	BY_HANDLE_FILE_INFORMATION facts;
 
-	return describe(path, &facts) ? ns_of(facts.ftLastWriteTime) : 0;
+	return stat_file(path, &facts) ? ns_of(facts.ftLastWriteTime) : 0;
 }
 
 uint64_t
@@ -73,7 +73,7 @@ is_same_file(const char *one, const char *other)
 {
 	BY_HANDLE_FILE_INFORMATION a, b;
 
-	return describe(one, &a) && describe(other, &b) &&
+	return stat_file(one, &a) && stat_file(other, &b) &&
 	    a.dwVolumeSerialNumber == b.dwVolumeSerialNumber &&
 	    a.nFileIndexHigh == b.nFileIndexHigh &&
 	    a.nFileIndexLow == b.nFileIndexLow;

@@ -132,7 +132,7 @@ take_from_entry(struct description *what, const struct dwarf_entry *entry,
 }
 
 static struct description
-describe(
+follow_origins(
     struct dwarf_unit *unit, struct dwarf_entry entry, struct source_pool *pool)
 {
 	struct description what = {0};
@@ -178,7 +178,7 @@ qualified_name(
 			unnamed = "(anonymous namespace)";
 		else if (strncmp(name, "operator()", 10) == 0)
 			unnamed = "{lambda}";
-		what = describe(what.unit, entry, pool);
+		what = follow_origins(what.unit, entry, pool);
 		name = arena_printf(arena, "%s::%s",
 		    what.name == NULL ? unnamed : what.name, name);
 	}
@@ -189,7 +189,7 @@ static struct pooled_function *
 make_function(struct dwarf_unit *unit, const struct dwarf_entry *entry,
     struct source_pool *pool)
 {
-	struct description what = describe(unit, *entry, pool);
+	struct description what = follow_origins(unit, *entry, pool);
 	const char **name = &what.found.function.name;
 	struct pooled_function *function;
 	struct arena parts = {0};

@@ -175,7 +175,7 @@ dwarf_enter(struct cursor *cursor)
 }
 
 static struct form
-describe(uint64_t form)
+form_of(uint64_t form)
 {
 	if (form < COUNT_OF(forms))
 		return forms[form];
@@ -193,7 +193,7 @@ describe(uint64_t form)
 size_t
 dwarf_size_of(uint64_t form, struct dwarf_sizes sizes)
 {
-	const struct form how = describe(form);
+	const struct form how = form_of(form);
 
 	if (how.storage == AS_ADDRESS)
 		return sizes.address;
@@ -241,7 +241,7 @@ dwarf_read_value(struct cursor *cursor, uint64_t form, struct dwarf_sizes sizes,
     uint64_t unit_start)
 {
 	const struct form how =
-	    describe(form == FORM_INDIRECT ? dwarf_unsigned(cursor) : form);
+	    form_of(form == FORM_INDIRECT ? dwarf_unsigned(cursor) : form);
 	uint64_t number = read_stored(cursor, how.storage, sizes);
 
 	if (how.meaning == LENGTH)
@@ -263,7 +263,7 @@ string_at(struct dwarf *dwarf, enum dwarf_section section, uint64_t offset)
 }
 
 static uint64_t
-indexed(struct dwarf *dwarf, enum dwarf_section section, uint64_t base,
+table_entry(struct dwarf *dwarf, enum dwarf_section section, uint64_t base,
     uint64_t index, size_t size)
 {
 	struct cursor cursor =
@@ -289,7 +289,7 @@ dwarf_string(const struct dwarf_unit *unit, enum dwarf_section section,
 		return string_at(dwarf->shared, DEBUG_STR, value.number);
 	case IS_STRING_INDEX:
 		return string_at(dwarf, DEBUG_STR,
-		    indexed(dwarf, DEBUG_STR_OFFSETS, unit->strings_base,
+		    table_entry(dwarf, DEBUG_STR_OFFSETS, unit->strings_base,
 			value.number, unit->sizes.offset));
 	default:
 		return NULL;
@@ -301,6 +301,6 @@ dwarf_address(const struct dwarf_unit *unit, struct dwarf_value value)
 {
 	return value.class != IS_ADDRESS_INDEX ?
 	    value.number :
-	    indexed(unit->dwarf, DEBUG_ADDR, unit->addresses_base, value.number,
-		unit->sizes.address);
+	    table_entry(unit->dwarf, DEBUG_ADDR, unit->addresses_base,
+		value.number, unit->sizes.address);
 }
