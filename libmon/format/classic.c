@@ -22,7 +22,7 @@ begin_column(struct column *column, size_t most, struct mon_allocator *memory)
 	return column->pairs != NULL && column->recent != NULL;
 }
 
-/* Many contexts share a few keys.  Joining most of them now saves memory. */
+/* Adds to a recent pair of the same key if there is one, to save memory. */
 static void
 add_pair(struct column *column, uint64_t key, uint64_t value)
 {
@@ -142,10 +142,7 @@ put_word(const struct mon_classic *classic, uint8_t *at, uint64_t value)
 	return at + classic->word_size;
 }
 
-/*
- * Buckets hold whole ticks.  What is left over goes to the next bucket, so that
- * the total is right.
- */
+/* Buckets hold whole ticks; the rest is carried, to keep the total right. */
 static void
 put_buckets(uint8_t *buckets, bool big_endian, struct column times)
 {

@@ -81,8 +81,7 @@ typedef struct mon_bytes mon_elf_source(
 /* For an image that is all in memory and can be trusted: the kernel's vDSO. */
 mon_elf_source mon_elf_mapped;
 
-/* Decodes the file's header alone.  False if the bytes do not begin with one.
- */
+/* Decodes the file's header alone.  False if the bytes do not hold one. */
 bool mon_elf_header(struct mon_bytes start, struct mon_elf *elf);
 
 /*

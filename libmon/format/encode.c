@@ -4,10 +4,7 @@
 #include "format/packed.h"
 #include "format/support.h"
 
-/*
- * Writes the notes.  If it has no slots to write to, it only counts their
- * bytes.
- */
+/* Writes the notes or, without slots, only counts their bytes. */
 struct pen {
 	uint8_t *slots;
 	size_t word_size;

@@ -115,7 +115,7 @@ count_counters(struct gathering *from, const struct mon_live_counters *counters,
 		from->cell_count += counters->cells[i].callee != 0;
 	for (size_t i = 0; i < sites; i++)
 		from->cell_count += counts[i] != 0;
-	/* Its thread may yet count a call that began before a pause. */
+	/* Room for one more: a call that began before a pause may yet count. */
 	from->cell_count++;
 	return true;
 }
@@ -271,7 +271,7 @@ gather_counters(struct gathering *from, uint32_t thread,
 	}
 }
 
-/* They stay packed, but the images that they name enter the profile. */
+/* Checks packed cells and numbers their images, but leaves them packed. */
 static bool
 gather_packed(struct gathering *from, uint32_t thread,
     const struct mon_live_packed *chunk)
@@ -292,7 +292,7 @@ gather_packed(struct gathering *from, uint32_t thread,
 	return true;
 }
 
-/* These enter the profile although nothing refers to them. */
+/* Adds the images whose calls were not counted, so that prof can name them. */
 static void
 gather_uncounted_images(struct gathering *from)
 {

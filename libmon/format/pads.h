@@ -88,8 +88,7 @@ struct mon_pad_table {
 	uint32_t function_count, site_count;
 };
 
-/* After the table: the functions, by address and with no site; then the sites.
- */
+/* After the table: the functions, by address and without a site; then sites. */
 static inline const struct mon_pad_arc *
 mon_pad_arcs(const struct mon_pad_table *table)
 {

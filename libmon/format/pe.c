@@ -168,7 +168,7 @@ mon_pe_find_code(const struct mon_pe *pe, struct mon_image *image)
 	}
 }
 
-/* It is the signature by which a debugger would find a PDB file. */
+/* The build id is the signature by which a debugger finds the PDB file. */
 static const uint8_t *
 find_build_id(const struct mon_pe *pe)
 {

@@ -5,9 +5,7 @@
 #include "advice/advice.h"
 #include "base/glob.h"
 
-/*
- * What a pattern matches: a function, or only a clone of it such as f.isra.0.
- */
+/* Whether a pattern matches a function, or only a clone such as f.isra.0. */
 enum match {
 	NO_MATCH,
 	CLONE_MATCHES,
@@ -165,9 +163,7 @@ mention_omitted(const struct report *report, size_t count, const char *noun,
 		    count == 1 ? "its" : "their");
 }
 
-/*
- * Counts what was left out in the report's own unit: lines, rows or functions.
- */
+/* Counts what was left out in the report's unit: lines, rows or functions. */
 static void
 explain_omissions(const struct report *report, const struct options *options,
     struct advice *advice)

@@ -42,9 +42,7 @@ static void
 mention_missing_lines(const struct report *report, struct advice *advice)
 {
 	const struct cost *costs = report->costs;
-	/*
-	 * A run without samples has no costly function, so check this one too.
-	 */
+	/* A run without samples has no costly function to check. */
 	const uint32_t busiest = most_called(report);
 	uint32_t worst = NO_FUNCTION;
 
@@ -54,7 +52,6 @@ mention_missing_lines(const struct report *report, struct advice *advice)
 			(i == busiest && costs[i].calls > 0)) &&
 		    report->functions[i].kind == NAMED_CODE &&
 		    is_built_by_user(report, i) &&
-
 		    (worst == NO_FUNCTION ||
 			costs[i].self_ns > costs[worst].self_ns))
 			worst = i;
@@ -126,10 +123,7 @@ explain_report(const struct report *report, const struct options *options,
 	explain_run(report, options, advice);
 	explain_graph(report, advice);
 	explain_lines(report, options, advice);
-	/*
-	 * --annotate prints no names, and folded stacks and the SVG's boxes no
-	 * counts.
-	 */
+	/* --annotate shows no names; folded stacks and SVG, no counts. */
 	if (!options->annotate || options->graph)
 		explain_names(report, options, advice);
 	if (!needs(options, NEEDS_STACKS) || needs(options, NEEDS_LINES))

@@ -152,7 +152,7 @@ mention_stray_calls(const struct report *report, const struct hooks *all_hooks,
 			worst = i;
 	}
 	/*
-	 * nm -g or a rebuilt program also causes this, and has its own warning.
+	 * nm -g or a rebuilt program can cause this, but has its own warning.
 	 */
 	if (calls > 0 &&
 	    (program == NULL ||

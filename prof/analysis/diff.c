@@ -48,7 +48,7 @@ has_image_key(const struct side *side, uint64_t key)
 	return false;
 }
 
-/* Images pair by name, but the program may have been given another. */
+/* Images pair by name, but the two programs pair even if one was renamed. */
 static void
 pair_images(struct side *now, struct side *base)
 {

@@ -6,9 +6,7 @@
 #include "base/glob.h"
 #include "symbols/short_name.h"
 
-/*
- * Also compares literally, since as a glob "operator[]" does not match itself.
- */
+/* Compares literally too: as a glob, "operator[]" does not match itself. */
 static bool
 matches(const char *pattern, const char *name)
 {
@@ -54,10 +52,7 @@ matches_any(const struct strings *patterns, const struct function *function)
 	return false;
 }
 
-/*
- * Returns a flag for each image and then one for the hook.  The caller frees
- * it.
- */
+/* A flag for each image, and then one for the hook.  For free(). */
 static bool *
 choose_images(const struct report *report, const struct strings *patterns)
 {
@@ -107,9 +102,7 @@ is_large_enough(uint64_t ns, uint64_t whole, const struct options *options)
 	return percent_of(ns, whole) >= options->min_percent * (1 - 1e-12);
 }
 
-/*
- * Applies --min: to total time if there is a graph, and otherwise to self time.
- */
+/* Applies --min to total time if there is a graph, or else to self time. */
 static bool
 has_share(const struct report *report, const struct sheet *sheet,
     const struct row *row, const struct options *options)

@@ -50,7 +50,7 @@ matches_its_image(
 	return matches_image(pattern, side, side->functions[function].image);
 }
 
-/* It goes by the profile, since a hidden function has no costs. */
+/* Looks at the profile's own counts, as --hide has emptied those in costs. */
 static bool
 matches_counted(const char *pattern, const struct report *side, matcher *match)
 {
@@ -196,7 +196,7 @@ passes_gate(const struct report *report, const struct options *options,
 	mon_sort(order, order + over, over);
 	if (total_fails)
 		name_failure(&total, percent, advice);
-	/* If only the total fails, it is the small growths that did it. */
+	/* If only the total fails, name the small growths that add up to it. */
 	if (total_fails && failed == 0)
 		failed = over;
 	for (size_t i = 0; i < failed && i < MOST_NAMED; i++)

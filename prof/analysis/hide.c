@@ -12,10 +12,7 @@ is_hidden(const struct report *report, uint32_t function)
 	return function != NO_FUNCTION && report->choices[function] == HIDDEN;
 }
 
-/*
- * Steps outward past hidden inlined frames.  The real function at which it
- * stops may be hidden too.
- */
+/* Steps out of hidden inlined frames, perhaps into a hidden real function. */
 static struct frame
 leave_hidden_inlining(const struct report *report, struct frame frame)
 {

@@ -34,9 +34,7 @@ struct row {
 	uint64_t calls, self_ns, samples;
 };
 
-/*
- * One table: the filtered and sorted rows of the whole process or of a thread.
- */
+/* The filtered and sorted rows of the whole process or of one thread. */
 struct sheet {
 	const struct mon_thread *thread; /* NULL for the whole */
 	struct row *rows;
@@ -100,9 +98,7 @@ void analyse(const struct frames *frames, const struct options *options,
     struct report *report, struct advice *advice);
 void free_report(struct report *report);
 
-/*
- * The calls that a timed context adds to its function's row, ignoring ranges.
- */
+/* The calls that a timed context adds to its function, ignoring ranges. */
 uint64_t calls_in(
     const struct report *report, const struct mon_context *context);
 
@@ -124,9 +120,7 @@ has_patterns(const struct options *options)
 	    options->hide.count > 0;
 }
 
-/*
- * Whether --top or --min applies. --diff applies them itself, to the changes.
- */
+/* Whether --top or --min applies to rows; --diff applies them to changes. */
 static inline bool
 has_limits(const struct options *options)
 {

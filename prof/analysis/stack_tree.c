@@ -35,10 +35,7 @@ push_frames(struct report *report, uint32_t parent, struct frame frame)
 		list = make_room(list, count, sizeof(*list));
 		list[count++] = frame;
 	} while (step_outward(report->frames, &frame));
-	/*
-	 * For measured stacks, hide_in_stacks() removes the hidden frames
-	 * later.
-	 */
+	/* Measured stacks lose their hidden frames in hide_in_stacks(). */
 	while (count-- > 0)
 		if (!report->graph.is_estimate ||
 		    report->choices[list[count].function] != HIDDEN)

@@ -22,9 +22,7 @@ struct builder {
 	struct sites sites;
 	uint32_t *roots; /* for each thread */
 
-	/*
-	 * For each timed context: index + 1 of its recursive child, or SEVERAL.
-	 */
+	/* Each timed context's recursive child (index + 1), or SEVERAL. */
 	uint32_t *recursions;
 };
 

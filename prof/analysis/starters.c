@@ -58,9 +58,7 @@ starter_named(const struct function *function)
 	return NULL;
 }
 
-/*
- * Whether a function's name and its library or file prove that it is a starter.
- */
+/* Whether a function's name and its library or file prove it start-up code. */
 static bool
 is_starter(const struct report *report, const struct function *function)
 {

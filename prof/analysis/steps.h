@@ -7,9 +7,7 @@
 /* Applies the patterns of --only, --image and --hide. */
 void choose_functions(struct report *report, const struct options *options);
 
-/*
- * Finds the frame of each arc and context, and adds up each function's calls.
- */
+/* Finds each arc's and context's frame, and adds up each function's calls. */
 void attribute_calls(struct report *report, const struct options *options,
     struct advice *advice);
 
@@ -53,9 +51,7 @@ void share_among_callers(struct report *report, const struct graph *graph,
 /* Fills in graph->callers and graph->callees. */
 void list_arcs(struct graph *graph, size_t node_count, struct arena *memory);
 
-/*
- * Whether the caller is start-up code, such as what calls main() or a thread.
- */
+/* Whether the caller is start-up code, as that of main() or a thread is. */
 bool is_start_up_call(
     const struct report *report, uint32_t caller, uint32_t callee);
 

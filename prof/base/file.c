@@ -18,10 +18,7 @@ refuse_size(const char *name, size_t limit, struct refusal *why)
 	    limit / MEBIBYTE);
 }
 
-/*
- * Asks for one byte more than it expects, so that a short read shows the end of
- * the file.
- */
+/* Asks for one byte too many, so that a short read shows the file's end. */
 static bool
 read_to_end(FILE *stream, const char *name, size_t expected, size_t limit,
     struct mon_bytes *contents, struct refusal *why)

@@ -30,9 +30,7 @@ void table_free(struct table *table);
 /* For qsort() and bsearch(), of records that begin with a uint64_t. */
 int compare_keys(const void *one, const void *other);
 
-/*
- * Hashes that let text be part of a key.  Pass 0, or the hash of earlier parts.
- */
+/* For text in a key.  hash is 0, or that of the earlier parts. */
 uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size);
 uint64_t hash_text(const char *text);
 

@@ -23,9 +23,7 @@ ns_of(const struct profile *profile, double ticks)
 	return ns < (double)INT64_MAX ? (uint64_t)ns : INT64_MAX;
 }
 
-/*
- * A run of addresses that ends where a function or section next begins or ends.
- */
+/* The addresses up to the next start or end of a function or section. */
 struct stretch {
 	uint64_t end;
 	bool is_code;

@@ -1,7 +1,4 @@
-/*
- * Looks up the profile's addresses in the debugging information, image by
- * image.
- */
+/* Looks up the profile's addresses in each image's debugging information. */
 #include <stdlib.h>
 
 #include "format/support.h"
@@ -163,9 +160,7 @@ take_answer(
 		.position = position_for(lookup, source->file, source->line)});
 }
 
-/*
- * Whether an image has counted calls.  If not, no count in it can be partial.
- */
+/* Only an image with counted calls can have partial counts. */
 static bool
 has_counts(const struct mon_profile *mon, uint32_t image)
 {

@@ -33,9 +33,7 @@ header_of(struct mon_bytes file, const struct layout *layout)
 	    (file.size - size) / slot_size(layout)};
 }
 
-/*
- * The histogram's size in bytes.  The file must be long enough for its slots.
- */
+/* In bytes.  The file must be long enough for its slots. */
 static size_t
 histogram_size(struct mon_bytes file, const struct layout *layout,
     const struct header *header)

@@ -51,7 +51,7 @@ add_names(struct sum *sum, uint32_t index, struct mon_bytes names)
 			&number))
 			append_bytes(total, block.data - BLOCK_HEADER_SIZE,
 			    BLOCK_HEADER_SIZE + block.size);
-	/* What is damaged stays, for the reader of names to refuse. */
+	/* Damaged names are kept, so that read_saved() will refuse them. */
 	if (names.size > 0)
 		append_bytes(total, names.data, names.size);
 }

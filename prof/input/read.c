@@ -78,7 +78,7 @@ parse_profile(const char *path, struct mon_bytes file,
 		return refuse(why,
 		    "%s: has more than prof's limit of %d ranges or %d images",
 		    path, MON_LIVE_RANGES, MON_LIVE_IMAGES);
-	/* A live file only promises its buckets, and --sum would make them. */
+	/* A damaged live file may claim any number, which --sum would make. */
 	if (is_live && mon->classic.buckets > MOST_PROMISED_BUCKETS)
 		mon->classic.buckets = MOST_PROMISED_BUCKETS;
 	profile->layout =

@@ -45,7 +45,7 @@ same_ranges(const struct mon_profile *total, const struct mon_profile *part,
 	return true;
 }
 
-/* NULL if there is none. */
+/* NULL if the part can be added. */
 static const char *
 why_not_addable(
     const struct sum *sum, const struct profile *part, const uint32_t *images)
@@ -235,7 +235,7 @@ add_facts(uint64_t *total, const uint64_t *part)
 		total[MON_JOB] = 0;
 }
 
-/* The first part gives the sum its shape. */
+/* The sum takes its kind, layout and ranges from its first part. */
 static void
 take_shape(
     struct profile *total, const struct profile *part, const uint32_t *images)

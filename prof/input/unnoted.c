@@ -148,9 +148,7 @@ is_readable(struct mon_bytes file, const char *path, const struct hints *hints,
 	return true;
 }
 
-/*
- * Fills in what libmon's notes would give: one image, one thread and one run.
- */
+/* Fills in what notes would give: one image, one thread and one run. */
 static void
 describe_run(struct profile *profile)
 {

@@ -23,7 +23,7 @@ is_recorded_build(const char *path, const struct mon_image *image,
 	return matches;
 }
 
-/* A profile that names no build is of the program, which is left as it is. */
+/* Leaves *program as it is if the base does not record its own program. */
 static bool
 find_base_program(const struct options *options, const char **program,
     struct arena *arena, struct advice *advice, struct refusal *why)
@@ -95,7 +95,10 @@ hash_image_name(const struct inputs *inputs, size_t number)
 	    base_name(inputs->profile.mon.images[number - 1].path));
 }
 
-/* Its functions would all seem to be new, and its one row to be gone. */
+/*
+ * A library that is missing on one side has one unnamed row there.  Comparing
+ * that with named functions would show a false change, so refuse.
+ */
 static bool
 check_named_on_both_sides(
     const struct inputs *side, const struct inputs *other, struct refusal *why)

@@ -13,7 +13,7 @@
 	"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ" \
 	"0123456789+,-./:=@_"
 
-/* A profile that was read, and whose job may have left others. */
+/* One profile of a job, by which those of its other processes are found. */
 struct job_member {
 	const char *path;
 	struct mon_profile mon; /* only its facts and its program */
@@ -43,7 +43,7 @@ is_saved(const struct profile *profile)
 	return profile->mon.images->names.size > 0;
 }
 
-/* A saved profile will always do, and another program's may join a sum. */
+/* A saved profile needs no program.  With takes_others, any program will do. */
 static bool
 is_acceptable(const struct loader *loader, const struct profile *profile,
     bool takes_others)
@@ -74,7 +74,7 @@ is_destination(const struct options *options, const char *path)
 	    (options->save != NULL && is_same_file(options->save, path));
 }
 
-/* The live file may stand in for a profile unless that would lose or repeat. */
+/* Not if prof is to write path, or if the user named the live file too. */
 static bool
 may_use_live_file(
     const struct loader *loader, const char *live, const char *path)
@@ -211,7 +211,7 @@ explain_file(const struct input *input, const struct options *options,
 		    profile->path, profile->slots);
 }
 
-/* One profile of each job is enough to find the others by. */
+/* Remembers the first profile of each job, for add_rest_of_job(). */
 static void
 note_job(struct loader *loader, const struct profile *part)
 {
@@ -285,7 +285,7 @@ add_from_job(struct loader *loader, const char *path)
 	return false;
 }
 
-/* A space and a word, as a shell needs it. */
+/* The word after a space, and quoted if a shell would need that. */
 static const char *
 shell_word(const char *word, struct arena *arena)
 {
@@ -300,7 +300,7 @@ shell_word(const char *word, struct arena *arena)
 	return arena_printf(arena, "%s%s'", quoted, word);
 }
 
-/* A pattern such as mon.out* could also take in the files of earlier jobs. */
+/* Advises --job, since mon.out* could also match the files of earlier jobs. */
 static void
 mention_job(
     const struct loader *loader, const char *member, struct strings rest)
@@ -426,7 +426,7 @@ load_inputs(const struct options *options, const char *program,
 	return false;
 }
 
-/* The program comes first, but one of libmon's profiles can speak for it. */
+/* The first operand is the program, or a profile that records its program. */
 bool
 load_operands(const struct options *options, struct inputs *inputs,
     struct advice *advice, struct refusal *why)

@@ -34,8 +34,7 @@ bool load_inputs(const struct options *options, const char *program,
     struct strings profiles, struct inputs *inputs, struct advice *advice,
     struct refusal *why);
 
-/* The same for options->diff, of an earlier build or of program, if not NULL.
- */
+/* The same for options->diff.  program, if not NULL, may be its build. */
 bool load_base(const struct options *options, const char *program,
     struct inputs *base, struct advice *advice, struct refusal *why);
 

@@ -1,5 +1,4 @@
-/* Gets each image's symbols, from the profile itself or from the image's file.
- */
+/* Gets each image's symbols, from the profile or from the image's file. */
 #include <stdlib.h>
 
 #include "input/input.h"
@@ -62,7 +61,7 @@ load_object(const struct options *options, struct inputs *inputs, size_t number,
 		inputs->profile.path, image->path);
 }
 
-/* Under --run no image is the user's own, so it is those that took time. */
+/* Warns of a stripped program or, under --run, of any costly stripped image. */
 static void
 mention_stripped(const struct inputs *inputs, struct advice *advice)
 {
@@ -92,7 +91,7 @@ mention_stripped(const struct inputs *inputs, struct advice *advice)
 	free(times);
 }
 
-/* make and its like run programs that they then rebuild or remove. */
+/* Names only a few: make may remove hundreds of the programs that it ran. */
 static void
 mention_missing_files(const struct options *options,
     const struct inputs *inputs, struct advice *advice)

@@ -224,7 +224,7 @@ match_program(const struct profile *profile, const struct object *program,
 	return UNUSABLE;
 }
 
-/* A stripped program will do as the mere host of profiled libraries. */
+/* A stripped program is accepted if the profiled code is in its libraries. */
 bool
 check_stripped(const struct object *program, const struct mon_profile *mon,
     struct refusal *why)

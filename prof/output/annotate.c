@@ -15,9 +15,7 @@ enum {
 	LINE_WIDTH = 7
 };
 
-/*
- * What the margin shows for a line: its time or, with --graph, a call from it.
- */
+/* A line's time or, with --graph, a call from it, for the margin. */
 struct remark {
 	struct position at;
 	const struct line_row *row;
@@ -178,10 +176,7 @@ count_lines(const char *text, const char *end)
 	return count;
 }
 
-/*
- * The next line that --top and --min let through, or otherwise if there is
- * none.
- */
+/* The next line that --top and --min let through; failing that, otherwise. */
 static uint64_t
 next_major(
     const struct remark *remark, const struct remark *last, uint64_t otherwise)

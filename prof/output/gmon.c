@@ -37,9 +37,7 @@ put_gmon_histogram(struct draft *draft, const struct histogram *histogram,
 	} while (put_buckets(draft, histogram, round++));
 }
 
-/*
- * A count too large for its field is split over records, which gprof adds up.
- */
+/* A count too large for its field is split over records; gprof adds them. */
 bool
 draft_gmon(struct draft *draft, const struct profile *profile)
 {
@@ -109,10 +107,7 @@ even_address(const struct report *report, struct mon_place place)
 	return address;
 }
 
-/*
- * Makes a histogram of the code that had time.  Its ticks are still
- * nanoseconds.
- */
+/* Makes a histogram, in nanoseconds, of the code that had time. */
 static struct histogram
 make_histogram(const struct report *report)
 {

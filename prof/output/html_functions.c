@@ -33,7 +33,7 @@ unless_name(const char *text, const struct function *function)
 	return text == NULL || strcmp(text, function->name) == 0 ? "" : text;
 }
 
-/* The image is empty where the text report names none either. */
+/* The image is "" where the text report has no [library] after the name. */
 static const char *
 text_of(const struct page_function *entry, enum text text, struct arena *arena)
 {

@@ -49,9 +49,7 @@ add_frames(const struct run *run, uint32_t bottom, struct columns *frames)
 	}
 }
 
-/*
- * The page has no frames for threads.  It gets each thread's range of frames.
- */
+/* A thread is not a frame on the page, but a range of frames. */
 static void
 put_frames(struct run *run)
 {
@@ -157,9 +155,7 @@ put_sheet(const struct run *run, const struct sheet *sheet)
 	fputs("}}", page->to);
 }
 
-/*
- * Writes nothing for a single thread, since there is then no choice to offer.
- */
+/* Writes nothing for a single thread, as the page then offers no choice. */
 static void
 put_threads(const struct run *run)
 {

@@ -95,9 +95,7 @@ put_excerpts(struct source_file *file, struct busy_lines busy, FILE *to)
 	fputs(last_put > 0 ? "]}" : "", to);
 }
 
-/*
- * Whether the user compiled the file.  A missing libc source gets no warning.
- */
+/* Whether the user compiled the file, and so is told if it is missing. */
 static bool
 is_profiled(const struct report *report, struct busy_lines busy)
 {

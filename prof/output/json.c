@@ -1,6 +1,5 @@
 /*
- * The report as one JSON object.  Scripts depend on its fields: never rename or
- * remove one.
+ * The report as JSON.  Scripts depend on its fields: never rename or drop one.
  */
 #include <inttypes.h>
 

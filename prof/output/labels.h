@@ -4,10 +4,7 @@
 
 #include "analysis/report.h"
 
-/*
- * For each stack that has time: its top frame's label, with "at file:line" if
- * that is known.
- */
+/* The label of each stack that has time, with "at file:line" if known. */
 const char **label_stacks(const struct report *report, struct arena *arena);
 
 #endif

@@ -209,10 +209,7 @@ mark_as_partial(struct encoder *encoder, struct draft *sample)
 	put_message(sample, SAMPLE_LABEL, &label);
 }
 
-/*
- * Calls are counted by function and not by stack, so each count is a sample
- * with one frame.
- */
+/* Calls are not counted by stack, so each count is a sample of one frame. */
 static void
 add_samples(struct encoder *encoder)
 {

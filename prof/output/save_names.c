@@ -103,7 +103,7 @@ put_frames(struct encoder *encoder, const struct source_frame *frame)
 	return number;
 }
 
-/* As a symbol table has it: a mark has no size, and lies in its function. */
+/* As in a symbol table, a MARK has no size, and its function's covers it. */
 static uint64_t
 size_of(const struct kept_names *names, size_t index)
 {

@@ -302,10 +302,7 @@ put_head(const struct picture *picture, size_t height)
 	    report->graph.is_estimate ? "; callers are estimated" : "");
 }
 
-/*
- * Wraps the warnings into lines, for whoever sees the SVG without prof's
- * stderr.
- */
+/* Wraps the advice into lines, for whoever sees the SVG without stderr. */
 static struct strings
 list_notes(const struct advice *advice, struct arena *arena)
 {

@@ -21,9 +21,7 @@ struct columns {
 	bool is_time; /* a gmon.out may count cycles, or anything else */
 };
 
-/*
- * As on Solaris, a historical dialect shows the total of all calls for mcount.
- */
+/* As on Solaris, a historical dialect gives mcount the total of all calls. */
 static uint64_t
 calls_shown(const struct report *report, const struct row *row,
     const struct options *options)

@@ -56,7 +56,7 @@ add_weight(struct weight *weight, const struct mon_profile *mon)
 	weight->cpu_ns += mon->run[MON_CPU_NS];
 }
 
-/* Code with counts is what the user built for profiling. */
+/* Calls decide before time: code with counts is what the user built with -p. */
 static bool
 outweighs(struct weight one, struct weight other)
 {
@@ -121,7 +121,7 @@ note_process(struct collector *collector, const struct input *input)
 		input->is_running};
 }
 
-/* A process may be killed while it makes a file; then there is nothing lost. */
+/* A *.new file is no loss: its process was killed as it made that file. */
 static void
 read_files(struct collector *collector)
 {
@@ -182,7 +182,7 @@ mention_unfinished(const struct collector *collector)
 		    process->started < collector->last_starts[number])
 			continue;
 		has_finished = false;
-		/* The command's own end is known exactly, and told. */
+		/* reap_children() has said how the command itself ended. */
 		if (process->pid != (uint64_t)collector->job->child &&
 		    counts[process->is_running]++ == 0)
 			firsts[process->is_running] = process;
@@ -226,8 +226,7 @@ shape_classic(struct mon_profile *mon)
 	classic->buckets = buckets < MOST_BUCKETS ? buckets : MOST_BUCKETS;
 }
 
-/* The system's account has what no profile has: exec, loading, other programs.
- */
+/* Adds the CPU time that no profile has: exec, loading, unprofiled programs. */
 static void
 add_system_account(const struct job *job, uint64_t *run, bool has_finished)
 {

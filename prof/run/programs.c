@@ -146,8 +146,9 @@ was_entered(const struct job *job, const char *program)
 }
 
 /*
- * NULL if nothing is amiss.  A script's profile is that of its interpreter.  A
- * server may hide its path and rename itself, so a bare name must be a program.
+ * The path of a program that ran but left no profile, or NULL.  A script is
+ * exempt, as its interpreter has the profile.  So is a bare name that is not in
+ * PATH, as a server may rename itself.
  */
 static const char *
 unentered_path(const struct job *job, const char *seen, struct arena *arena)

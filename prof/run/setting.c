@@ -127,7 +127,7 @@ set_environment(struct job *job)
 			job, "ASAN_OPTIONS", "verify_asan_link_order=0")));
 }
 
-/* Processes that outlive the command know the directory only by its path. */
+/* Renames it, so that processes which outlive the command cannot add files. */
 void
 close_directory(struct job *job)
 {

@@ -6,10 +6,7 @@
 
 bool is_mangled(const char *name);
 
-/*
- * Replaces each mangled name in the array. c++filt is run only if there are
- * any.
- */
+/* Replaces each mangled name in the array.  Runs c++filt only if needed. */
 bool demangle(
     const char **names, size_t count, struct arena *arena, struct refusal *why);
 

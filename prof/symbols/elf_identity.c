@@ -26,9 +26,7 @@ read_notes(struct elf *elf, uint64_t offset, uint64_t size, uint64_t alignment)
 	return notes.data != NULL;
 }
 
-/*
- * Sections are preferred to segments, which are empty in a separate debug file.
- */
+/* Sections come before segments, which are empty in a separate debug file. */
 static bool
 read_note_sections(struct elf *elf)
 {

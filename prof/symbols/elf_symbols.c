@@ -122,10 +122,7 @@ read_symbols(struct elf *elf, const struct mon_elf_section *table)
 	return true;
 }
 
-/*
- * Sets HAS_LIBMON if the dynamic string table, and so DT_NEEDED, names
- * libmon.so.
- */
+/* Looks for libmon.so among the dynamic strings, which DT_NEEDED points to. */
 static bool
 look_for_libmon(struct elf *elf, const struct mon_elf_section *table)
 {

@@ -80,7 +80,7 @@ begin_function(
 {
 	const uint64_t end = mon_saturating_add(symbol->address, size);
 
-	/* A bare label inside a function is no function. */
+	/* A label without a size inside a function does not start a new one. */
 	if (size == 0 && cutter->last_is_sized &&
 	    symbol->address < cutter->last->end)
 		return;

@@ -286,7 +286,7 @@ code_is_wrong(struct inquiry *inquiry)
 	return is_wrong;
 }
 
-/* What is wrong with the hooks that were judged. */
+/* How many counted addresses were checked, and how many look wrong. */
 struct tally {
 	size_t count, unlikely, impossible;
 };

@@ -305,7 +305,7 @@ bool
 read_through_nm(const char *path, struct arena *arena, struct object *object,
     struct advice *advice, struct refusal *why)
 {
-	/* Such a name would be taken for an option, or for a file of them. */
+	/* nm would take a leading - for an option, and @ for a file of them. */
 	const char *operand = arena_printf(
 	    arena, "%s%s", *path == '-' || *path == '@' ? "./" : "", path);
 	const char *const arguments[] = {"nm", operand, NULL};

@@ -203,7 +203,7 @@ parse_bsd(struct span rest, struct nm_line *parsed)
 	}
 	rest = trim(rest);
 	parsed->name = take_up_to(&rest, '\t'); /* nm -l adds a place */
-	/* A number is no name, but ppc64's "0000001b.plt_call.f" is. */
+	/* A bare number is not a name, but ppc64's "0000001b.plt_call.f" is. */
 	return parsed->name.length == 0 ||
 	    !isdigit((unsigned char)*parsed->name.text) ||
 	    memchr(parsed->name.text, '.', parsed->name.length) != NULL;
@@ -233,9 +233,7 @@ parse_posix(struct span rest, struct nm_line *parsed)
 	const struct span second = take_last_word(&before);
 	struct span name = before;
 
-	/*
-	 * A hex digit looks like a type letter, so tell them apart by position.
-	 */
+	/* A hex digit looks like a type letter, so go by position. */
 	if (parse_letter(last, parsed) && is_undefined(parsed->letter)) {
 		name = rest;
 	} else if (parse_letter(take_last_word(&name), parsed) &&

@@ -49,10 +49,7 @@ enum machine {
 	MACHINE_RISCV = 243
 };
 
-/*
- * The addresses of symbols, such as etext, at which a profiled range usually
- * begins or ends.
- */
+/* The addresses of symbols, such as etext, that often bound a range. */
 struct landmarks {
 	uint64_t addresses[4];
 	size_t count;
@@ -141,14 +138,11 @@ const char *with_program_suffix(const char *path, struct arena *arena);
 /* False only if the two are known to differ. */
 bool is_object_of(const struct object *object, const struct mon_image *image);
 
-/*
- * For files without ids: refuses a profile whose addresses lie outside the
- * code.
- */
+/* For files without ids: refuses a profile with addresses outside the code. */
 bool fits_program(const struct profile *profile, const struct object *program,
     struct refusal *why);
 
-/* For a pair that fits: warns if one seems to be from another build. */
+/* After fits_program(): warns if the two seem to be of different builds. */
 void look_for_another_build(const struct profile *profile,
     struct object *program, struct advice *advice);
 

@@ -124,7 +124,7 @@ get_symbols(struct reader *reader)
 	}
 }
 
-/* One that an earlier block had too keeps its one record. */
+/* A function that several blocks name gets one record. */
 static const struct source_function *
 get_function(struct reader *reader)
 {

@@ -16,10 +16,7 @@ enum {
 	SAVED_INLINED_COPY = 1 /* of a source function */
 };
 
-/*
- * Makes an object of image->names, to which it points.  If it refuses, there is
- * nothing to free.
- */
+/* The object points into image->names.  A refusal leaves nothing to free. */
 bool read_saved(
     const struct mon_image *image, struct arena *arena, struct object *object);
 

@@ -55,7 +55,7 @@ date_ns(void)
 	return ns_of(now);
 }
 
-/* Its process has it open for writing. */
+/* A running process keeps its live file open for writing. */
 bool
 is_in_use(const char *path)
 {
@@ -130,7 +130,6 @@ replace_file(const char *path, struct mon_bytes contents)
 	return replaced;
 }
 
-/* The "D" removes the file when it is closed. */
 bool
 is_directory(const char *path)
 {
@@ -140,13 +139,14 @@ is_directory(const char *path)
 	    (attributes & FILE_ATTRIBUTE_DIRECTORY) != 0;
 }
 
-/* Only an attempt would tell more. */
+/* Only tests that it exists: Windows tells no more without a real write. */
 bool
 is_writable(const char *path)
 {
 	return _access(path, 0) == 0;
 }
 
+/* The "D" removes the file when it is closed. */
 FILE *
 open_temporary(void)
 {

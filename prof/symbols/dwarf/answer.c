@@ -75,10 +75,7 @@ take_line_of_code(void *closure, const struct dwarf_line *line)
 {
 	struct pass *pass = closure;
 
-	/*
-	 * Lines mostly come in order, so the last search is usually still
-	 * right.
-	 */
+	/* Lines mostly come in order, so try the last result first. */
 	if (is_below(pass, pass->next, line->low) ||
 	    (pass->next > 0 && !is_below(pass, pass->next - 1, line->low)))
 		pass->next = first_from(pass, line->low);
