@@ -17,7 +17,8 @@ struct live_node {
 struct gathering {
 	const struct mon_bytes *parts;
 	size_t part_count;
-	bool swapped;
+	bool swapped, lacks_memory;
+	struct mon_allocator *memory;
 	struct mon_profile *profile;
 	const struct mon_live_image **images;
 	uint32_t *threads; /* index in the profile + 1, or 0 if not in use */
@@ -487,39 +488,39 @@ gather_header(struct gathering *from)
 	return gather_range(from, &header->classic, &profile->classic.range);
 }
 
+static void *
+take(struct gathering *from, size_t count, size_t size)
+{
+	void *array = mon_take_array(from->memory, count, size);
+
+	from->lacks_memory |= array == NULL;
+	return array;
+}
+
 static bool
-make_room(struct gathering *from, struct mon_allocator *memory)
+make_room(struct gathering *from)
 {
 	struct mon_profile *to = from->profile;
+	struct mon_packed *packed = to->packed = take(from, 1, sizeof(*packed));
 
-	from->images =
-	    mon_take_array(memory, from->image_count, sizeof(void *));
-	from->threads =
-	    mon_take_array(memory, from->thread_count, sizeof(*from->threads));
-	from->nodes =
-	    mon_take_array(memory, from->node_count, sizeof(*from->nodes));
-	to->images =
-	    mon_take_array(memory, from->image_count, sizeof(*to->images));
-	to->ranges =
-	    mon_take_array(memory, MON_LIVE_RANGES, sizeof(*to->ranges));
-	to->threads =
-	    mon_take_array(memory, from->thread_count, sizeof(*to->threads));
-	to->arcs = mon_take_array(memory, from->cell_count, sizeof(*to->arcs));
-	to->contexts =
-	    mon_take_array(memory, from->node_count, sizeof(*to->contexts));
-	if ((to->packed = mon_take_array(memory, 1, sizeof(*to->packed))) ==
-	    NULL)
+	if (packed == NULL)
 		return false;
-	to->packed->parts = mon_take_array(
-	    memory, from->packed_count, sizeof(*to->packed->parts));
-	to->packed->origins = mon_take_array(
-	    memory, from->image_count, sizeof(*to->packed->origins));
-	to->packed->origin_count = from->image_count;
+	from->images = take(from, from->image_count, sizeof(void *));
+	from->threads = take(from, from->thread_count, sizeof(*from->threads));
+	from->nodes = take(from, from->node_count, sizeof(*from->nodes));
+	if (from->waits != NULL)
+		from->waited = take(from, from->node_count, sizeof(uint64_t));
+	to->images = take(from, from->image_count, sizeof(*to->images));
+	to->ranges = take(from, MON_LIVE_RANGES, sizeof(*to->ranges));
+	to->threads = take(from, from->thread_count, sizeof(*to->threads));
+	to->arcs = take(from, from->cell_count, sizeof(*to->arcs));
+	to->contexts = take(from, from->node_count, sizeof(*to->contexts));
+	packed->parts = take(from, from->packed_count, sizeof(*packed->parts));
+	packed->origins =
+	    take(from, from->image_count, sizeof(struct mon_place));
+	packed->origin_count = from->image_count;
 	from->image_count = from->thread_count = from->node_count = 0;
-	return from->images != NULL && from->threads != NULL &&
-	    from->nodes != NULL && to->images != NULL && to->ranges != NULL &&
-	    to->threads != NULL && to->arcs != NULL && to->contexts != NULL &&
-	    to->packed->parts != NULL && to->packed->origins != NULL;
+	return !from->lacks_memory;
 }
 
 static enum mon_status
@@ -530,6 +531,7 @@ gather(const struct mon_bytes *parts, size_t part_count, bool unpacks,
 	const struct mon_live_header *header = (void *)parts[0].data;
 	struct gathering from = {.parts = parts,
 	    .part_count = part_count,
+	    .memory = memory,
 	    .waits = waits,
 	    .profile = profile};
 	enum mon_status status = check_header(&from);
@@ -539,18 +541,13 @@ gather(const struct mon_bytes *parts, size_t part_count, bool unpacks,
 		return status;
 	if (!visit_chunks(&from, count_chunk) || from.image_count == 0)
 		return MON_DAMAGED;
-	if (!make_room(&from, memory))
+	if (!make_room(&from))
 		return MON_NO_MEMORY;
 	if (!visit_chunks(&from, list_chunk) || !gather_header(&from) ||
 	    !visit_chunks(&from, gather_arcs))
 		return MON_DAMAGED;
-	if (waits != NULL && (profile->run[MON_FLAGS] & MON_TIMED) != 0) {
-		from.waited = mon_take_array(
-		    memory, from.node_count, sizeof(*from.waited));
-		if (from.waited == NULL)
-			return MON_NO_MEMORY;
+	if (waits != NULL && (profile->run[MON_FLAGS] & MON_TIMED) != 0)
 		visit_chunks(&from, gather_wait);
-	}
 	if (!gather_contexts(&from))
 		return MON_DAMAGED;
 	gather_uncounted_images(&from);

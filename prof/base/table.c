@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "format/support.h"
 
 #define GOLDEN_RATIO UINT64_C(0x9e3779b97f4a7c15)
 
@@ -129,6 +130,20 @@ table_free(struct table *table)
 	free(table->keys);
 	free(table->slots);
 	*table = (struct table){.width = table->width};
+}
+
+struct mon_pair *
+sort_table(const struct table *table)
+{
+	struct mon_pair *order = allocate(table->count, 2 * sizeof(*order));
+
+	for (size_t i = 0; i < table->count; i++)
+		order[i] = (struct mon_pair){table->keys[2 * i + 1], i};
+	mon_sort(order, order + table->count, table->count);
+	for (size_t i = 0; i < table->count; i++)
+		order[i].key = table->keys[2 * order[i].value];
+	mon_sort(order, order + table->count, table->count);
+	return order;
 }
 
 int

@@ -27,6 +27,9 @@ bool table_find(
 
 void table_free(struct table *table);
 
+/* For keys of two words: each first word and number, in order.  For free(). */
+struct mon_pair *sort_table(const struct table *table);
+
 /* For qsort() and bsearch(), of records that begin with a uint64_t. */
 int compare_keys(const void *one, const void *other);
 

@@ -254,7 +254,7 @@ look_up_frames(
     struct frames *frames, const struct options *options, struct advice *advice)
 {
 	const size_t count = frames->places.count;
-	struct mon_pair *order = allocate(count, 2 * sizeof(*order));
+	struct mon_pair *order = sort_table(&frames->places);
 	/*
 	 * In a timed run an inlined function still calls the hooks, so it
 	 * already has its own frames and a full count.
@@ -274,12 +274,6 @@ look_up_frames(
 	add_position(&lookup, "", 0); /* NO_POSITION */
 	frames->place_frames =
 	    arena_allocate(&frames->memory, count, sizeof(uint32_t));
-	for (size_t i = 0; i < count; i++)
-		order[i] = (struct mon_pair){frames->places.keys[2 * i + 1], i};
-	mon_sort(order, order + count, count);
-	for (size_t i = 0; i < count; i++)
-		order[i].key = frames->places.keys[2 * order[i].value];
-	mon_sort(order, order + count, count);
 	for (size_t first = 0, end = 0; first < count; first = end) {
 		while (end < count && order[end].key == order[first].key)
 			end++;

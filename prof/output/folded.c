@@ -2,7 +2,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "output/labels.h"
 #include "output/output.h"
 
 /* The format has no escape for its separator. */

@@ -1,6 +1,6 @@
-#include "output/labels.h"
-
 #include <inttypes.h>
+
+#include "output/output.h"
 
 const char **
 label_stacks(const struct report *report, struct arena *arena)

@@ -30,6 +30,9 @@ const struct format *find_format(const char *name);
 writer write_text, write_json, write_csv, write_folded, write_callgrind,
     write_pprof, write_dot, write_svg, write_html, write_gmon;
 
+/* The label of each stack that has time, with "at file:line" if known. */
+const char **label_stacks(const struct report *report, struct arena *arena);
+
 bool fits_gmon(const struct report *report, struct refusal *why);
 
 #endif

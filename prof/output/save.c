@@ -101,23 +101,6 @@ keep_companions(struct saver *saver, uint32_t number)
 	table_free(&shared_names);
 }
 
-/* Gives each place's image and address, in that order.  It is for free(). */
-static struct mon_pair *
-sort_places(const struct table *places)
-{
-	const size_t count = places->count;
-	struct mon_pair *pairs = allocate(count, 2 * sizeof(*pairs));
-
-	for (size_t i = 0; i < count; i++)
-		pairs[i] = (struct mon_pair){
-		    places->keys[2 * i + 1], places->keys[2 * i]};
-	mon_sort(pairs, pairs + count, count);
-	for (size_t i = 0; i < count; i++)
-		pairs[i] = (struct mon_pair){pairs[i].value, pairs[i].key};
-	mon_sort(pairs, pairs + count, count);
-	return pairs;
-}
-
 static void
 name_image(struct saver *saver, uint32_t number, const uint64_t *addresses,
     size_t count, struct mon_image *saved)
@@ -141,7 +124,7 @@ name_image(struct saver *saver, uint32_t number, const uint64_t *addresses,
 static void
 name_images(struct saver *saver, struct mon_image *images)
 {
-	struct mon_pair *places = sort_places(&saver->places);
+	struct mon_pair *places = sort_table(&saver->places);
 	uint64_t *addresses = allocate(saver->places.count, sizeof(*addresses));
 	size_t next = 0;
 
@@ -149,7 +132,8 @@ name_images(struct saver *saver, struct mon_image *images)
 		size_t count = 0;
 
 		while (next < saver->places.count && places[next].key == i)
-			addresses[count++] = places[next++].value;
+			addresses[count++] =
+			    saver->places.keys[2 * places[next++].value + 1];
 		if (i == 0)
 			continue;
 		images[i - 1] = saver->mon->images[i - 1];

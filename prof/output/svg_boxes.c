@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "output/flames.h"
-#include "output/labels.h"
+#include "output/output.h"
 
 struct merger {
 	const struct report *report;

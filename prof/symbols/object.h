@@ -3,6 +3,7 @@
 #define PROF_SYMBOLS_OBJECT_H
 
 #include "base/file.h"
+#include "format/pe.h"
 #include "input/profile.h"
 #include "options.h"
 
@@ -112,6 +113,9 @@ bool read_elf(FILE *file, uint64_t size, const char *path, struct arena *arena,
 /* The same for a Windows file, which is given whole. */
 bool parse_pe(const char *path, struct mon_bytes contents, struct arena *arena,
     struct object *object, struct refusal *why);
+
+/* What a Windows file holds of a section; nothing if there is none so named. */
+struct mon_bytes pe_section_named(const struct mon_pe *pe, const char *name);
 
 /* A NUL follows the contents.  A listing needs settle_radix() before use. */
 bool parse_listing(const char *path, struct mon_bytes contents,

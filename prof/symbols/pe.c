@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "symbols/object.h"
-#include "symbols/pe_file.h"
 
 /* Offsets of fields, and the sizes of their records. */
 enum {

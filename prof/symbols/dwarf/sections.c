@@ -5,7 +5,6 @@
 #include "symbols/dwarf/dwarf.h"
 #include "symbols/dwarf/inflate.h"
 #include "symbols/elf_file.h"
-#include "symbols/pe_file.h"
 
 enum {
 	BEST_RATIO = 1032 /* that deflate can reach */
