@@ -42,7 +42,7 @@ static void
 mention_missing_lines(const struct report *report, struct advice *advice)
 {
 	const struct cost *costs = report->costs;
-	/* A run without samples has no costly function to check. */
+	/* Without samples none is costly, so check the most called too. */
 	const uint32_t busiest = most_called(report);
 	uint32_t worst = NO_FUNCTION;
 

@@ -146,6 +146,23 @@ sort_table(const struct table *table)
 	return order;
 }
 
+size_t
+count_up_to(const uint64_t *keys, size_t count, size_t stride, uint64_t key)
+{
+	size_t low = 0;
+
+	while (low < count) {
+		const size_t middle = low + (count - low) / 2;
+
+		if (*(const uint64_t *)((const char *)keys + middle * stride) <=
+		    key)
+			low = middle + 1;
+		else
+			count = middle;
+	}
+	return low;
+}
+
 int
 compare_keys(const void *one, const void *other)
 {

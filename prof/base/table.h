@@ -30,6 +30,10 @@ void table_free(struct table *table);
 /* For keys of two words: each first word and number, in order.  For free(). */
 struct mon_pair *sort_table(const struct table *table);
 
+/* How many of count sorted keys, stride bytes apart, are at most key. */
+size_t count_up_to(
+    const uint64_t *keys, size_t count, size_t stride, uint64_t key);
+
 /* For qsort() and bsearch(), of records that begin with a uint64_t. */
 int compare_keys(const void *one, const void *other);
 

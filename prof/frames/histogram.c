@@ -57,17 +57,10 @@ stretch_from(const struct frames *frames, uint64_t address)
 	const struct function *functions =
 	    frames->symbols->functions + image->first;
 	struct stretch stretch = section_from(image->object, address);
-	uint32_t low = 0, high = image->count;
+	const size_t low = count_up_to(
+	    &functions->end, image->count, sizeof(*functions), address);
 	uint64_t boundary;
 
-	while (low < high) {
-		uint32_t middle = low + (high - low) / 2;
-
-		if (functions[middle].end <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
 	if (low == image->count)
 		return stretch;
 	boundary = functions[low].end;

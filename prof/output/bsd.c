@@ -1,5 +1,4 @@
 /* The tables of the Seventh Edition and of BSD, which descends from it. */
-
 #include "output/text.h"
 
 enum {

@@ -1,6 +1,5 @@
 /* A line for each stack, with its microseconds: "main;parse;scan 4000". */
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "output/output.h"
 

@@ -1,7 +1,6 @@
 /* The call graph as text: gprof's layout, with a column for the total. */
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "output/text.h"
 

@@ -2,7 +2,6 @@
 #include "output/save.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/table.h"
 #include "format/support.h"

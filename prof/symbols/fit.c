@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/table.h"
 #include "format/support.h"
 #include "symbols/machine_code.h"
 
@@ -84,17 +85,11 @@ list_hooks(const struct mon_profile *mon, const struct object *program)
 static const struct mon_pair *
 symbol_before(const struct inquiry *inquiry, uint64_t address)
 {
-	size_t low = 0, high = inquiry->symbols.count;
+	const struct mon_pair *pairs = inquiry->symbols.pairs;
+	const size_t count = count_up_to(
+	    &pairs->key, inquiry->symbols.count, sizeof(*pairs), address);
 
-	while (low < high) {
-		const size_t middle = low + (high - low) / 2;
-
-		if (inquiry->symbols.pairs[middle].key <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low == 0 ? NULL : &inquiry->symbols.pairs[low - 1];
+	return count == 0 ? NULL : &pairs[count - 1];
 }
 
 /* Allows for rounding to a bucket, and for the mark of Thumb code. */

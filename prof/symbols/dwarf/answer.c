@@ -47,17 +47,9 @@ struct pass {
 static size_t
 first_from(const struct pass *pass, uint64_t address)
 {
-	size_t low = 0, high = pass->count;
-
-	while (low < high) {
-		const size_t middle = low + (high - low) / 2;
-
-		if (pass->order[middle].key < address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	return address == 0 ? 0 :
+			      count_up_to(&pass->order->key, pass->count,
+				  sizeof(*pass->order), address - 1);
 }
 
 static bool

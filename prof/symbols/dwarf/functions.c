@@ -81,20 +81,15 @@ read_container(
     struct dwarf_unit *unit, uint64_t offset, struct dwarf_entry *entry)
 {
 	const struct container *items;
-	size_t low = 0, high;
+	size_t low;
 	struct cursor cursor;
 
 	if (unit->containers == NULL)
 		unit->containers = list_containers(unit);
 	items = unit->containers->items;
-	for (high = unit->containers->count; high - low > 1;) {
-		const size_t middle = low + (high - low) / 2;
-
-		if (items[middle].start < offset)
-			low = middle;
-		else
-			high = middle;
-	}
+	/* The first is NO_CONTAINER, so the count of the others is an index. */
+	low = count_up_to(&items[1].start, unit->containers->count - 1,
+	    sizeof(*items), offset - 1);
 	while (low != NO_CONTAINER && items[low].end <= offset)
 		low = items[low].outer;
 	if (low == NO_CONTAINER)

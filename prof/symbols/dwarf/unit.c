@@ -3,7 +3,6 @@
  * code of an abbreviation, which lists its attributes and their forms.
  */
 #include <stdlib.h>
-#include <string.h>
 
 #include "symbols/dwarf/dwarf.h"
 
