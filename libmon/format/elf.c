@@ -6,6 +6,8 @@ enum {
 	MAGIC_SIZE = sizeof(MON_ELF_MAGIC) - 1,
 	EI_CLASS = 4,
 	EI_DATA = 5,
+	SHF_EXECINSTR = 4,
+	SHF_COMPRESSED = 0x800,
 	NOTE_HEADER_SIZE = 12,
 	NT_GNU_BUILD_ID = 3,
 	ELFCOMPRESS_ZLIB = 1
@@ -125,7 +127,8 @@ mon_elf_section(
 	name = field(elf, at, 0, 0, 4);
 	section->name = name < names.size ? (char *)names.data + name : "";
 	section->type = (uint32_t)field(elf, at, 4, 4, 4);
-	section->flags = word(elf, at, 8, 8);
+	section->is_code = (word(elf, at, 8, 8) & SHF_EXECINSTR) != 0;
+	section->is_compressed = (word(elf, at, 8, 8) & SHF_COMPRESSED) != 0;
 	section->address = word(elf, at, 12, 16);
 	section->offset = word(elf, at, 16, 24);
 	section->size = word(elf, at, 20, 32);

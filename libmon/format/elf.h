@@ -25,8 +25,6 @@ enum {
 	MON_SHT_NOBITS = 8,
 	MON_SHT_REL = 9,
 	MON_SHT_DYNSYM = 11,
-	MON_SHF_EXECINSTR = 4,
-	MON_SHF_COMPRESSED = 0x800,
 	MON_SHN_UNDEF = 0,
 	MON_SHN_LORESERVE = 0xff00,
 	MON_SHN_XINDEX = 0xffff,
@@ -56,7 +54,8 @@ struct mon_elf_segment {
 struct mon_elf_section {
 	const char *name; /* "" if it has none */
 	uint32_t type, link;
-	uint64_t flags, address, offset, size, alignment;
+	uint64_t address, offset, size, alignment;
+	bool is_code, is_compressed;
 };
 
 struct mon_elf_symbol {

@@ -119,7 +119,7 @@ list_extents(struct elf *elf)
 
 		if (section->type == MON_SHT_NOBITS)
 			extent.offset = NOT_IN_FILE;
-		if (is_code_section(section) && extent.size > 0)
+		if (section->is_code && extent.size > 0)
 			object->extents[object->extent_count++] = extent;
 	}
 	sort_extents(object);

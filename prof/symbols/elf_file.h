@@ -32,12 +32,6 @@ const struct mon_elf_section *elf_section_at(
 const struct mon_elf_section *elf_section_named(
     const struct elf *elf, const char *name);
 
-static inline bool
-is_code_section(const struct mon_elf_section *section)
-{
-	return (section->flags & MON_SHF_EXECINSTR) != 0;
-}
-
 /* Gives no data if it refuses, as it does for a NULL section. */
 struct mon_bytes elf_read_section(struct elf *elf,
     const struct mon_elf_section *section, struct arena *arena);

@@ -58,7 +58,7 @@ find_stubs(struct finder *finder, const char *name)
 	struct mon_bytes code;
 	uint64_t start;
 
-	if (section == NULL || !is_code_section(section) ||
+	if (section == NULL || !section->is_code ||
 	    section->type != MON_SHT_PROGBITS)
 		return true;
 	if ((code = elf_read_section(elf, section, &elf->scratch)).data == NULL)

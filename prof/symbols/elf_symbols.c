@@ -46,7 +46,7 @@ is_code(const struct elf *elf, size_t index, struct symbol *symbol)
 		return !symbol->is_label && symbol->size > 0 &&
 		    find_limit(elf->object, symbol);
 	symbol->is_descriptor = section == elf->descriptors;
-	return symbol->is_descriptor || is_code_section(section);
+	return symbol->is_descriptor || section->is_code;
 }
 
 /*

@@ -31,12 +31,11 @@ read_sections(struct image *image, FILE *file, const struct mon_elf *elf,
 	struct mon_elf_section header;
 
 	for (size_t i = 0; mon_elf_section(elf, i, &header); i++) {
-		const bool is_code = (header.flags & MON_SHF_EXECINSTR) != 0;
 		struct mon_bytes part;
 
 		image->has_interpreter |= strcmp(header.name, ".interp") == 0;
 		if (header.type != MON_SHT_PROGBITS ||
-		    is_code != (name == NULL) ||
+		    header.is_code != (name == NULL) ||
 		    (name != NULL && strcmp(header.name, name) != 0))
 			continue;
 		part = read_part(file, header.offset, header.size);
@@ -46,7 +45,7 @@ read_sections(struct image *image, FILE *file, const struct mon_elf *elf,
 		    sizeof(struct section));
 		image->sections[image->section_count++] =
 		    (struct section){header.address, header.offset, part.size,
-			part.data, is_code};
+			part.data, header.is_code};
 	}
 	return true;
 }

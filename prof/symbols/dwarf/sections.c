@@ -46,8 +46,7 @@ load_sections(struct elf *elf, struct dwarf *dwarf)
 	for (size_t i = 0; i < elf->header.section_count; i++) {
 		const struct mon_elf_section *section = &elf->sections[i];
 
-		if (is_code_section(section) &&
-		    section->address < dwarf->code_low)
+		if (section->is_code && section->address < dwarf->code_low)
 			dwarf->code_low = section->address;
 	}
 	for (size_t i = 0; i < DEBUG_SECTION_COUNT; i++) {
@@ -56,8 +55,7 @@ load_sections(struct elf *elf, struct dwarf *dwarf)
 
 		if (section == NULL)
 			continue;
-		dwarf->sections[i] =
-		    (section->flags & MON_SHF_COMPRESSED) != 0 ?
+		dwarf->sections[i] = section->is_compressed ?
 		    unpack_section(elf, section, dwarf->scratch) :
 		    elf_read_section(elf, section, dwarf->scratch);
 		if (dwarf->sections[i].data == NULL)
