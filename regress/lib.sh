@@ -42,19 +42,23 @@ need_shared() {
 }
 
 # once FILE COMMAND ...: the command makes FILE, and depends on nothing that the
-# case has written.  Later cases of the run get a copy instead.
+# case has written.  Other cases of the run wait for it, and get a copy instead.
 once() {
 	once_file=$1
 	shift
-	once_kept=$BUILT_ONCE/$(echo "$CC ${MONCC-} $once_file $*" | cksum |
-	    tr ' \t' __)
-	if [ -f "$once_kept" ]; then
-		rm -f "$once_file"
-		cp "$once_kept" "$once_file"
+	once_kept=$BUILT_ONCE/$(echo "$CC ${MONCC-} $once_file $*" | cksum)
+	if [ ! -e "$once_kept" ] && mkdir "$once_kept" 2>/dev/null; then
+		once_status=0
+		("$@") && cp "$once_file" "$once_kept/file" || once_status=$?
+		: >"$once_kept/done"
+		return $once_status
+	fi
+	await test -e "$once_kept/done"
+	if [ -f "$once_kept/file" ]; then
+		[ ! -e "$once_file" ] || rm -f "$once_file"
+		cp "$once_kept/file" "$once_file"
 	else
-		"$@" || return
-		cp "$once_file" "$once_kept.$$"
-		mv -f "$once_kept.$$" "$once_kept"
+		"$@"
 	fi
 }
 

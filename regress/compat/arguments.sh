@@ -114,7 +114,7 @@ test_named_shims() {
 	done
 }
 
-test_cxx() {
+test_cxx_slow() {
 	need g++ clang++
 	write_program
 	cat >main.cc <<-'EOF'

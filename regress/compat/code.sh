@@ -134,7 +134,7 @@ test_timed_replaces_p() {
 
 # mix has more live values than a call preserves.  gcc's -fipa-ra would keep the
 # others in registers that next does not use, and that its pad does.
-test_optimize_in_the_source_keeps_values() {
+test_optimize_in_the_source_keeps_values_slow() {
 	need gcc
 	cat >mix.h <<-'EOF'
 	int printf(const char *, ...);

@@ -16,6 +16,18 @@ with() {
 	MONCC=$real_compiler "$BUILD/bin/moncc" "$@"
 }
 
+# accepts COMPILER FLAG ...: an old compiler may be too old to know them.
+accepts() {
+	"$@" -fsyntax-only -x c /dev/null 2>/dev/null
+}
+
+# need_linker COMPILER LINKER
+need_linker() {
+	need "ld.$2"
+	# shellcheck disable=SC2086 # it may have arguments
+	accepts $1 -fuse-ld="$2" || skip "this $1 has no -fuse-ld=$2"
+}
+
 shimmed() {
 	env -u MONCC PATH="$BUILD/libexec/mon:$PATH" "$@"
 }
@@ -68,11 +80,11 @@ counts_leaf() {
 }
 
 # Writes the script "spy", which runs CC and logs each argument on a line of
-# the file "seen".  Only the last command stays there.
+# the file "seen".  Only the last command stays there, and none of the filter's.
 write_spy() {
 	cat >spy <<-EOF
 	#!/bin/sh
-	printf '%s\n' "\$@" >"$PWD/seen"
+	case "\$*" in *'-w -E '*) ;; *) printf '%s\n' "\$@" >"$PWD/seen" ;; esac
 	exec $CC "\$@"
 	EOF
 	chmod +x spy

@@ -34,8 +34,10 @@ check_dialects() {
 	need "$compiler"
 	write_uses
 	for standard; do
+		"$compiler" -x "$language" -std="$standard" -E /dev/null >/dev/null \
+		    2>&1 || continue # too new for it
 		for macro in NOTHING MARK MON_WORDS; do
-			"$compiler" -x "$language" -std="$standard" -D$macro -O2 \
+			"$compiler" -x "$language" -std="$standard" -D$macro -O2 -fPIE \
 			    -Wall -Wextra -Wundef -Wshadow -pedantic -Werror \
 			    -I"$BUILD/include" -c uses.c
 			nm uses.o >symbols
@@ -49,7 +51,7 @@ check_dialects() {
 	done
 }
 
-test_c() {
+test_c_slow() {
 	check_dialects gcc c c89 gnu89 c99 c11 c17 c2x
 }
 

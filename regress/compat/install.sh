@@ -13,7 +13,7 @@ test_demo() {
 	lacks report ' (main|try_sort)$'
 }
 
-test_staged() {
+test_staged_slow() {
 	mkdir -p 'the stage/opt/my mon/bin'
 	: >'the stage/opt/my mon/bin/other'
 	set -- DESTDIR="$PWD/the stage" PREFIX='/opt/my mon'
@@ -36,7 +36,8 @@ test_staged() {
 
 # check_pkg_config LINKER FILE: the file supplies eprol to that linker.
 check_pkg_config() {
-	need pkg-config gcc "ld.$1"
+	need pkg-config gcc
+	need_linker gcc "$1"
 	write_program
 	echo '#include <mon.h>' >>leaf.c
 	make_top install PREFIX="$PWD/it's here"

@@ -8,6 +8,7 @@ check_kinds() {
 	write_program
 	for mode in -p --timed; do
 		for kind in -pie -no-pie -static -static-pie '-static -lc'; do
+			[ "$kind" != -static-pie ] || accepts "$1" -static-pie || continue
 			# shellcheck disable=SC2086
 			with "$1" $mode -fPIE main.c leaf.c $kind
 			counts_leaf a.out
@@ -18,7 +19,7 @@ check_kinds() {
 	done
 }
 
-test_kinds() {
+test_kinds_slow() {
 	check_kinds gcc
 }
 
@@ -28,7 +29,8 @@ test_kinds_clang() {
 
 # check_linker COMPILER LINKER
 check_linker() {
-	need "$1" "ld.$2"
+	need "$1"
+	need_linker "$@"
 	write_program
 	with "$1" -p -fPIC -c main.c leaf.c
 	for flags in '-p -pie' '-p -no-pie' '-p -static' '' -static; do
@@ -48,9 +50,9 @@ check_linker() {
 	done
 }
 
-test_bfd() { check_linker gcc bfd; }
-test_gold() { check_linker gcc gold; }
-test_lld() { check_linker gcc lld; }
+test_bfd_slow() { check_linker gcc bfd; }
+test_gold_slow() { check_linker gcc gold; }
+test_lld_slow() { check_linker gcc lld; }
 test_mold() { check_linker gcc mold; }
 test_bfd_clang() { check_linker clang bfd; }
 test_gold_clang() { check_linker clang gold; }
@@ -74,6 +76,7 @@ test_mold_under_the_name_ld() {
 
 test_mold_by_its_path_clang() {
 	need clang ld.mold
+	accepts clang --ld-path=ld || skip 'this clang has no --ld-path'
 	write_program
 	for kind in '' -static; do
 		with clang -p $kind --ld-path="$(command -v ld.mold)" main.c leaf.c
@@ -88,7 +91,7 @@ test_nothing_changes_without_p() {
 	int mcount = 1;
 	int main(void) { signal(SIGINT, SIG_IGN); _exit(mcount); }
 	EOF
-	for flags in '-O -c' -O2 -static '-shared -fPIC' -r; do
+	for flags in '-O -c' -O2 -static '-shared -fPIC' '-r -nostdlib'; do
 		# shellcheck disable=SC2086
 		{
 			$CC $flags -o expected plain.c
@@ -128,7 +131,7 @@ write_caller() {
 	EOF
 }
 
-test_monitor_links_without_p() {
+test_monitor_links_without_p_slow() {
 	write_caller
 	for flags in '' -static -lmon -pg '-s -Wl,--gc-sections'; do
 		rm -f mon.out
@@ -160,7 +163,7 @@ test_monitor_in_a_plugin() {
 	contains report ' work'
 }
 
-test_p_only_when_compiling() {
+test_p_only_when_compiling_slow() {
 	write_program
 	for mode in -p --timed; do
 		moncc $mode -c main.c leaf.c
@@ -219,7 +222,7 @@ test_exports_all_of_the_runtime() {
 
 test_partial_link() {
 	write_program
-	moncc -p -r -o both.o main.c leaf.c
+	moncc -p -r -nostdlib -o both.o main.c leaf.c
 	nm both.o >symbols
 	lacks symbols monitor
 	moncc -p both.o

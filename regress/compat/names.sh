@@ -45,7 +45,9 @@ test_profiled_library_that_exists_is_used() {
 		# shellcheck disable=SC2086
 		moncc -p main.o $flags
 	done
-	(export LIBRARY_PATH="$PWD/lib" && moncc -p main.o -lleaf_p)
+	# A cross compiler pays no heed to this.
+	export LIBRARY_PATH="$PWD/lib"
+	! $CC -r -nostdlib -o probe.o -lleaf_p 2>/dev/null || moncc -p main.o -lleaf_p
 	counts_leaf a.out
 }
 
@@ -59,7 +61,7 @@ test_other_runtimes_are_dropped() {
 
 # Franz Lisp sets countbase; the MIPS and Tru64 manuals start at eprol.
 check_old_symbols() {
-	need "ld.$1"
+	need_linker "$CC" "$1"
 	cat >old.c <<-'EOF'
 	extern int countbase;
 	extern eprol(), _eprol(), _ftext(), etext();
@@ -92,7 +94,7 @@ test_old_symbols_mold() { check_old_symbols mold; }
 test_old_symbols_gold() { check_old_symbols gold; }
 
 check_old_symbols_yield() {
-	need "ld.$1"
+	need_linker "$CC" "$1"
 	cat >own.c <<-'EOF'
 	int countbase[100] = {1}, eprol = 2, _ftext = 4;
 	int monitor_signal(void) { return 8; }

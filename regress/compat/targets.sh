@@ -15,7 +15,7 @@ test_runtime_missing() {
 }
 
 # The scale means the same to the profil of the system.
-test_system_profil() {
+test_system_profil_slow() {
 	echo 'int profil(); int main(void) { return profil(0, 0, 0, 0); }' >has.c
 	$CC has.c || skip "libc has no profil"
 	$CC -o profil "$HERE/profil.c"

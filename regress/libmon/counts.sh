@@ -3,7 +3,7 @@
 . "$HERE/helpers.sh"
 
 test_direct_recursion() {
-	once prog build counts.c -p -I"$TOP/libmon"
+	build counts.c -p -I"$TOP/libmon"
 	run_quietly ./prog recursion
 	report
 	called fibonacci 150049
@@ -11,7 +11,7 @@ test_direct_recursion() {
 
 test_more_than_32_bits_of_calls() {
 	for mode in -p --timed; do
-		once prog build counts.c $mode -I"$TOP/libmon"
+		build counts.c $mode -I"$TOP/libmon"
 		run_quietly ./prog billions
 		report
 		called leaf 4294968296
@@ -24,7 +24,7 @@ test_more_than_32_bits_of_calls() {
 }
 
 test_700_seconds_at_one_address() {
-	once prog build counts.c -p -I"$TOP/libmon"
+	build counts.c -p -I"$TOP/libmon"
 	run_quietly ./prog minutes
 	report --sum=mon.out prog mon.out.live
 	report prog mon.out
@@ -49,7 +49,7 @@ test_thousand_adjacent_call_sites() {
 	called leaf 3000
 }
 
-test_ten_thousand_small_functions() {
+test_ten_thousand_small_functions_slow() {
 	awk 'BEGIN {
 		for (i = 0; i < 10000; i++)
 			print "void f" i "(void) {}"

@@ -8,7 +8,7 @@ is_whole() {
 }
 
 test_profdir() {
-	once prog build guest.c -p
+	build guest.c -p
 	mkdir 'a b'
 	run_quietly PROFDIR='a b' "$PWD/prog" plain
 	profiles
@@ -17,20 +17,20 @@ test_profdir() {
 }
 
 test_empty_profdir_turns_profiling_off() {
-	once prog build monitor.c -p
+	build monitor.c -p
 	run_quietly PROFDIR= ./prog restart same
 	equal "$(echo *)" 'err out prog' files
 }
 
 test_missing_profdir_is_reported() {
-	once prog build guest.c -p
+	build guest.c -p
 	run PROFDIR=absent ./prog plain
 	said '^libmon: .*absent'
 	[ ! -e absent ] || fail 'the directory was made'
 }
 
 test_overlong_profdir_is_reported() {
-	once prog build guest.c -p
+	build guest.c -p
 	run PROFDIR="$(printf '%09000d' 0)" ./prog plain
 	said '^libmon: '
 }
@@ -38,7 +38,7 @@ test_overlong_profdir_is_reported() {
 test_set_id_program_ignores_profdir() {
 	need_root 'give a program away'
 	need_native 'set-id has no effect'
-	once prog build guest.c -p
+	build guest.c -p
 	mkdir chosen
 	chgrp 65534 prog
 	chmod g+s prog
@@ -48,14 +48,14 @@ test_set_id_program_ignores_profdir() {
 }
 
 test_mode_follows_the_umask() {
-	once prog build guest.c -p
+	build guest.c -p
 	umask 027
 	run_quietly ./prog plain
 	equal "$(find mon.out -perm 640)" mon.out 'files of mode 640'
 }
 
 test_old_file_is_replaced_not_rewritten() {
-	once prog build guest.c -p
+	build guest.c -p
 	echo old >mon.out
 	ln mon.out held
 	run_quietly ./prog plain
@@ -65,7 +65,7 @@ test_old_file_is_replaced_not_rewritten() {
 }
 
 test_symbolic_links_are_not_followed() {
-	once prog build guest.c -p
+	build guest.c -p
 	echo precious >target
 	for target in target dangling; do
 		ln -sf $target mon.out
@@ -79,7 +79,7 @@ test_symbolic_links_are_not_followed() {
 }
 
 test_failed_write_keeps_the_old_file_and_the_live_one() {
-	once prog build guest.c -p
+	build guest.c -p
 	echo old >mon.out
 	run ./prog limit_file_size
 	said '^libmon: .*mon\.out'
@@ -89,7 +89,7 @@ test_failed_write_keeps_the_old_file_and_the_live_one() {
 }
 
 test_file_size_limit_from_the_start() {
-	once prog build guest.c -p
+	build guest.c -p
 	(ulimit -f 1 && run ./prog plain)
 	said '^libmon: .*mon\.out'
 	profiles
@@ -110,7 +110,7 @@ on_small_disk() {
 }
 
 test_full_disk() {
-	once prog build guest.c -p
+	build guest.c -p
 	on_small_disk fill_disk
 	said '^libmon: .*mon\.out'
 	profiles mon.out.live
@@ -119,7 +119,7 @@ test_full_disk() {
 }
 
 test_disk_that_was_full_for_a_while() {
-	once prog build guest.c -p
+	build guest.c -p
 	on_small_disk fill_disk then_make_room
 	profiles mon.out
 	report
@@ -127,7 +127,7 @@ test_disk_that_was_full_for_a_while() {
 }
 
 test_read_only_directory() {
-	once prog build guest.c -p
+	build guest.c -p
 	plain_cc -o confine "$HERE/confine.c"
 	mkdir shut
 	chmod 555 shut
@@ -138,7 +138,7 @@ test_read_only_directory() {
 }
 
 test_unwritable_directory_at_the_stop() {
-	once prog build guest.c -p
+	build guest.c -p
 	mkdir shut
 	chmod 555 shut
 	chmod 777 .
@@ -148,7 +148,7 @@ test_unwritable_directory_at_the_stop() {
 }
 
 test_runs_at_once_in_one_directory() {
-	once prog build guest.c -p
+	build guest.c -p
 	for _ in 1 2 3 4 5 6; do
 		# shellcheck disable=SC2086
 		$RUN ./prog plain >>pids 2>>complaints || echo $? >>complaints &

@@ -40,7 +40,7 @@ test_profile_is_written_with_no_descriptor_left() {
 	called leaf 1
 }
 
-test_valgrind_is_silent() {
+test_valgrind_is_silent_slow() {
 	need valgrind
 	need_native 'valgrind cannot run'
 	need_linux_back_end 'does not speak to valgrind'

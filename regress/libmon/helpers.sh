@@ -23,9 +23,11 @@ compile() {
 	shift 2
 	for argument; do
 		case $argument in
-		"$HERE"/* | "$BUILD"/* | -p | -pg | -w | -c | -g | -O? | -D* | \
-		    -f[!p]* | -m* | -std=* | -static | -shared | -no-pie | -pthread | \
-		    -rdynamic | -ldl | -Wl,-z,now | --timed | --hook-only | --every-call) ;;
+		"$HERE"/* | "$BUILD"/* | -I"$TOP"/* | -p | -pg | -w | -c | -g | -O? | \
+		    -[DU]* | -f[!p]* | -m* | -std=* | -static* | -shared | \
+		    -pie | -no-pie | -pthread | -rdynamic | -ldl | -lrt | -Wl,-z,now | \
+		    -Wl,--build-id* | -Wl,--no-as-needed | \
+		    --timed | --hook-only | --every-call) ;;
 		*)
 			$compiler -o "$made" "$@"
 			return
@@ -179,7 +181,8 @@ classic() {
 
 # defines MACRO: whether the compiler and its libc do.
 defines() {
-	echo '#include <limits.h>' | $CC -dM -E - | grep -q "define $1 "
+	once .macros $CC -dM -E -include limits.h -x c -o .macros /dev/null
+	grep -q "define $1 " .macros
 }
 
 need_native() {

@@ -3,7 +3,7 @@
 . "$HERE/helpers.sh"
 
 prepare() {
-	once prog build jobs.c "${1:--p}" -lrt
+	build jobs.c "${1:--p}" -lrt
 }
 
 # each_has CALLS FILE ...: the calls of leaf in each, from the least.

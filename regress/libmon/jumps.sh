@@ -113,7 +113,7 @@ test_a_wait_in_progress_after_a_jump_is_mentioned() {
 	took fail 0 0.25
 }
 
-test_contexts_stop_growing_at_their_limit() {
+test_contexts_stop_growing_at_their_limit_slow() {
 	need_native 'a quarter of a million new contexts take too long'
 	build random_calls.c --timed -O1
 	run_quietly ./prog 3000000

@@ -5,7 +5,7 @@
 old() {
 	source=$1
 	shift
-	moncc -w -o prog "$HERE/legacy/$source" "$@"
+	compile moncc prog -w "$HERE/legacy/$source" "$@"
 }
 
 test_1988_posting() {

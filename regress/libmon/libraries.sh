@@ -3,11 +3,7 @@
 . "$HERE/helpers.sh"
 
 host() {
-	if [ $# -eq 1 ]; then
-		once prog build libraries.c "$1" -ldl
-	else
-		build libraries.c -Wl,--no-as-needed "$@" -ldl
-	fi
+	build libraries.c -Wl,--no-as-needed "$@" -ldl
 }
 
 load_red() {
@@ -28,7 +24,7 @@ tool() {
 }
 
 test_linked_with_and_without_p() {
-	once red.so plugin red -p
+	plugin red -p
 	plugin blue
 	host -p ./red.so ./blue.so
 	run_quietly ./prog linked red blue
@@ -43,8 +39,8 @@ test_linked_with_and_without_p() {
 
 test_opened_and_closed() {
 	for mode in -p --timed; do
-		once red.so plugin red $mode
-		once blue.so plugin blue $mode
+		plugin red $mode
+		plugin blue $mode
 		host $mode
 		run_quietly ./prog load ./red.so red 100 100 close \
 		    ./blue.so blue 7 0 open
@@ -56,8 +52,8 @@ test_opened_and_closed() {
 }
 
 test_loaded_where_another_one_was() {
-	once red.so plugin red -p
-	once sky.so plugin sky -p
+	plugin red -p
+	plugin sky -p
 	host -p
 	run_quietly ./prog load ./red.so red 60 50 close \
 	    ./sky.so sky 2000 200 close ./red.so red 40 50 close
@@ -70,7 +66,7 @@ test_loaded_where_another_one_was() {
 }
 
 test_closed_library_in_a_run_that_dies() {
-	once red.so plugin red -p
+	plugin red -p
 	host -p
 	# shellcheck disable=SC2086,SC3045
 	(ulimit -c 0 && exits 134 $RUN ./prog load_then_die ./red.so red 100 100 close)
@@ -79,7 +75,7 @@ test_closed_library_in_a_run_that_dies() {
 }
 
 test_relative_path_and_then_chdir() {
-	once red.so plugin red -p
+	plugin red -p
 	host -p
 	mkdir elsewhere
 	run_quietly ./prog load_then_move
@@ -89,7 +85,7 @@ test_relative_path_and_then_chdir() {
 }
 
 test_runpath_still_finds_plugins() {
-	once red.so plugin red -p
+	plugin red -p
 	mkdir plugins
 	mv red.so plugins
 	plain_cc -pg -o prog "$HERE/libraries.c" -L"$BUILD/lib" -lmon -ldl \
@@ -190,7 +186,7 @@ test_separate_debug_file() {
 }
 
 test_range_in_a_library() {
-	once red.so plugin red -p
+	plugin red -p
 	host -p
 	run_quietly ./prog range \
 	    $((0x$(nm -S red.so | awk '$4 == "red" { print $2 }')))
@@ -201,7 +197,7 @@ test_range_in_a_library() {
 	sampled "$(field outside_seconds)" 0.06 0.15 'time outside'
 }
 
-test_ten_libraries_make_a_small_file() {
+test_ten_libraries_make_a_small_file_slow() {
 	names='l0 l1 l2 l3 l4 l5 l6 l7 l8 l9'
 	for library in $names; do
 		plugin "$library" -p
@@ -217,7 +213,7 @@ test_ten_libraries_make_a_small_file() {
 # Either it works or it says what would.
 test_profiled_module_in_a_plain_host() {
 	defines __GLIBC__ || skip "this libc has no mcount, so dlopen refuses"
-	once red.so plugin red -p
+	plugin red -p
 	plain_cc -o prog "$HERE/libraries.c" -ldl
 	run ./prog load ./red.so red 100 100 open
 	if [ -s err ]; then
@@ -232,7 +228,7 @@ test_profiled_module_in_a_plain_host() {
 test_plugin_with_hooks_of_its_own_is_pointed_out() {
 	defines __GLIBC__ || skip 'this libc has no RTLD_DEEPBIND or dlmopen'
 	for mode in -p --timed; do
-		once red.so plugin red $mode
+		plugin red $mode
 		host $mode
 		for how in 'deep close' 'deep open' 'apart close' 'apart open'; do
 			# shellcheck disable=SC2086
@@ -251,7 +247,7 @@ test_plugin_with_hooks_of_its_own_is_pointed_out() {
 
 # The hooks' cells are handed from each to the next, in every table.
 test_many_plugins_in_turn() {
-	once red.so plugin red -p
+	plugin red -p
 	host -p
 	set --
 	for round in 1 2; do
@@ -272,7 +268,7 @@ test_fork_while_another_thread_holds_the_loaders_lock() {
 	defines __GLIBC__ || skip "only glibc leaves that lock held in a child"
 	need_native 'a child of a threaded program is not safe'
 	need_linux_back_end 'lists images through that lock'
-	once red.so plugin red -p
+	plugin red -p
 	cat >held.c <<-'EOF'
 	#define _GNU_SOURCE
 	#include <link.h>

@@ -47,12 +47,12 @@ test_shared_library_fixed() { linked_to_shared_library -fno-pie -no-pie; }
 test_fentry() { need_fentry && linked -mfentry; }
 test_fentry_static() { need_fentry && linked -mfentry -static; }
 
-test_clang_fixed() { use_clang && test_fixed; }
-test_clang_pie() { use_clang && test_pie; }
-test_clang_static() { use_clang && test_static; }
-test_clang_static_pie() { use_clang && test_static_pie; }
-test_clang_shared_library() { use_clang && test_shared_library; }
-test_clang_fentry() { use_clang && test_fentry; }
+test_fixed_clang() { use_clang && test_fixed; }
+test_pie_clang() { use_clang && test_pie; }
+test_static_clang() { use_clang && test_static; }
+test_static_pie_clang() { use_clang && test_static_pie; }
+test_shared_library_clang() { use_clang && test_shared_library; }
+test_fentry_clang() { use_clang && test_fentry; }
 
 # On these CPUs clang does not tell the hook who called.
 test_clang_objects_get_no_invented_caller() {

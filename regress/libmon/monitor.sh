@@ -62,7 +62,7 @@ test_buffer_of_any_size_in_bytes() {
 	every_size_works
 }
 
-test_buffer_of_any_size_in_words() {
+test_buffer_of_any_size_in_words_slow() {
 	build monitor.c -p -DMON_WORDS
 	every_size_works
 }

@@ -124,7 +124,7 @@ test_same_arcs_with_unusual_flags() {
 	check_graph 3 -fcf-protection -fno-plt -pipe -g
 }
 
-test_every_way_of_linking() {
+test_every_way_of_linking_slow() {
 	for flags in -no-pie -static '-fuse-ld=gold -Wl,--gc-sections' \
 	    '-fuse-ld=lld -Wl,--gc-sections'; do
 		# shellcheck disable=SC2086

@@ -11,7 +11,7 @@ is_the_childs() {
 }
 
 test_child_starts_from_zero() {
-	once prog build processes.c -p
+	build processes.c -p
 	for how in exit _exit; do
 		rm -f mon.out*
 		run_quietly ./prog one_child $how
@@ -26,7 +26,7 @@ test_child_starts_from_zero() {
 }
 
 test_child_under_profdir() {
-	once prog build processes.c -p
+	build processes.c -p
 	mkdir all
 	run_quietly PROFDIR=all ./prog one_child exit
 	is_the_childs "all/$(cat out).prog"
@@ -35,14 +35,14 @@ test_child_under_profdir() {
 }
 
 test_killed_child() {
-	once prog build processes.c -p
+	build processes.c -p
 	run_quietly ./prog one_child 9
 	profiles mon.out "mon.out.$(cat out).live"
 	is_the_childs "mon.out.$(cat out).live"
 }
 
 test_children_are_mentioned_and_add_up() {
-	once prog build processes.c -p
+	build processes.c -p
 	run_quietly ./prog one_child exit
 	report
 	contains advice 'mon\.out\.'
@@ -55,7 +55,7 @@ test_children_are_mentioned_and_add_up() {
 }
 
 test_commands_leave_no_litter() {
-	once prog build processes.c -p
+	build processes.c -p
 	run_quietly ./prog commands
 	# A child that lasts for 10 ms of CPU time, or 0.25 s, does get a file.
 	for lasting in mon.out.*.live; do
@@ -73,7 +73,7 @@ test_commands_leave_no_litter() {
 }
 
 test_large_process_can_fork() {
-	once prog build processes.c -p
+	build processes.c -p
 	run_quietly PROFHZ=20000 ./prog large_forks
 	report
 	called leaf 5
@@ -90,7 +90,7 @@ kept_the_unfinished_run() {
 }
 
 test_every_ending_keeps_profile_and_status() {
-	once prog build processes.c -p
+	build processes.c -p
 	for ending in 9:137 15:143 2:130 abort:134 fault:139 _exit:3; do
 		echo "ending $ending"
 		exits "${ending#*:}" $RUN ./prog ending "${ending%:*}"
@@ -101,7 +101,7 @@ test_every_ending_keeps_profile_and_status() {
 }
 
 test_exec_leaves_the_new_program_undisturbed() {
-	once prog build processes.c -p
+	build processes.c -p
 	once plain plain_cc -o plain "$HERE/processes.c"
 	for rate in 250 2000; do
 		run_quietly PROFHZ=$rate ./prog ending exec $RUN ./plain successor
@@ -110,7 +110,7 @@ test_exec_leaves_the_new_program_undisturbed() {
 }
 
 test_exec_of_a_profiled_program_keeps_both() {
-	once prog build processes.c -p
+	build processes.c -p
 	exits 3 $RUN ./prog ending exec $RUN ./prog ending exit
 	profiles mon.out mon.out.live
 	report prog mon.out mon.out.live
@@ -118,7 +118,7 @@ test_exec_of_a_profiled_program_keeps_both() {
 }
 
 test_newer_of_profile_and_live_file_is_used() {
-	once prog build processes.c -p
+	build processes.c -p
 	run_quietly ./prog commands
 	exits 137 $RUN ./prog ending 9
 	report
@@ -130,7 +130,7 @@ test_newer_of_profile_and_live_file_is_used() {
 }
 
 test_server_that_is_still_running() {
-	once prog build processes.c -p
+	build processes.c -p
 	mkfifo requests replies
 	$RUN ./prog server <requests >replies &
 	exec 3>requests

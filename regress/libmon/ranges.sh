@@ -32,7 +32,7 @@ test_ints_and_constants_in_a_pie() {
 	ints_and_constants -fPIE -pie
 }
 
-test_ints_and_constants_at_a_fixed_address() {
+test_ints_and_constants_at_a_fixed_address_slow() {
 	need_toolchain -fno-pie -no-pie
 	ints_and_constants -fno-pie -no-pie
 }
@@ -104,7 +104,7 @@ test_an_idle_range_draws_no_advice_about_p() {
 # System V's prof works with a truncated scale; see shape.c.  It must find the
 # last bucket within one bucket of the end, for the default shape and for a
 # buffer that is far too small.
-test_system_v_scale_is_exact_at_any_size() {
+test_system_v_scale_is_exact_at_any_size_slow() {
 	for size in 70000 1500000 9000000; do
 		printf '%s\n' .text ".skip $size" \
 		    '.section .note.GNU-stack,"",%progbits' >pad.s

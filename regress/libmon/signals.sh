@@ -19,7 +19,7 @@ test_every_way_to_set_a_handler() {
 	took work 0.06 0.2
 }
 
-test_every_way_in_a_static_program() {
+test_every_way_in_a_static_program_slow() {
 	as_unprofiled handlers -static
 	took work 0.06 0.2
 	run_quietly ./prog waits

@@ -62,7 +62,7 @@ test_cancellation_leaves_the_lock_free() {
 	called stay_in_runtime 300
 }
 
-test_a_backtrace_gets_through_the_hooks_from_any_instruction() {
+test_a_backtrace_gets_through_the_hooks_from_any_instruction_slow() {
 	! defines __arm__ || skip "ARM's unwinding tables hold only at calls"
 	if defines __riscv || defines __powerpc64__; then
 		skip "the hook is in C here, and the compiler's tables have gaps"

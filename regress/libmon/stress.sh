@@ -28,10 +28,10 @@ check() {
 stress() {
 	mode=$1
 	shift
-	once red.so plugin red "$mode"
-	once sky.so plugin sky "$mode"
+	plugin red "$mode"
+	plugin sky "$mode"
 	# A thread that is cancelled during lazy binding hangs glibc's dlclose.
-	once prog build stress.c "$mode" -ldl -Wl,-z,now
+	build stress.c "$mode" -ldl -Wl,-z,now
 	# Only Linux itself can make a raw child known.
 	[ -n "$RUN" ] || [ "$SYSTEM" = posix ] || set -- "$@" STRESS_RAW=1
 	[ -z "$RUN" ] || set -- "$@" STRESS_EMULATED=1

@@ -13,7 +13,7 @@ test_ten_million_calls_in_each_of_four() {
 	called leaf 40000000
 }
 
-test_64_busy_threads() {
+test_64_busy_threads_slow() {
 	build threads.c -p
 	run_quietly ./prog crowd 1 64 1000 15
 	report

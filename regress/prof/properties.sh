@@ -100,7 +100,7 @@ random_classic() {
 	}'
 }
 
-test_buckets_add_up_to_the_rows_in_every_layout() {
+test_buckets_add_up_to_the_rows_in_every_layout_slow() {
 	seed=0
 	while [ $seed -lt 60 ]; do
 		for layout in pdp11 le32 be32 le64 be64; do

@@ -103,7 +103,7 @@ like_the_real() {
 }
 
 # Under -a, V7 and BSD give functions' counts to labels; those are left out.
-test_reports_are_like_the_real_ones() {
+test_reports_are_like_the_real_ones_slow() {
 	need_shared reference
 	compared=0
 	for name in $(all_cases ''); do

@@ -65,7 +65,7 @@ test_a_profile_cut_anywhere() {
 }
 
 # The magic number is among these bytes.
-test_a_profile_damaged_anywhere() {
+test_a_profile_damaged_anywhere_slow() {
 	usual_program
 	printf '10000 T main\n10600 T etext\n' >listing
 	for shape in '8 0' '8 1' '4 0' '4 1'; do

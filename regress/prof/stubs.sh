@@ -163,7 +163,7 @@ test_function_descriptors() {
 	equal "$(name_at 0x10100 '8 1')" heavy
 }
 
-test_extended_section_numbers() {
+test_extended_section_numbers_slow() {
 	need clang ld.lld
 	awk 'BEGIN {
 		for (i = 0; i < 65300; i++)
