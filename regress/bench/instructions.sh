@@ -1,6 +1,6 @@
 # shellcheck shell=sh disable=SC2154 # real.sh sets variables
-# The instructions that profiling adds to real programs.  Unlike time, these are
-# the same on a busy machine.
+# The code and the instructions that profiling adds to real programs.  Unlike
+# time, these are the same on a busy machine.
 
 # shellcheck source=regress/bench/real.sh
 . "$HERE/real.sh"
@@ -11,12 +11,20 @@ instructions() {
 	sed -n 's/^summary: //p' counted
 }
 
+# code_size KIND: of the objects, and so without the runtime.
+code_size() {
+	size -A "$REAL/$(echo "$name" | sed s/threads/lua/)-$compiler-$1.objects"/*.o |
+	    awk '$1 ~ /^\.text/ { sum += $2 } END { print sum }'
+}
+
 have valgrind || exit 0
 for name in $PROGRAMS; do
 	prepare || continue
 	for compiler in $COMPILERS; do
 		have "$compiler" || continue
 		build_variants "$compiler"
+		show "$name, $compiler: the code grows by" \
+		    "100 * ($(code_size libmon) / $(code_size plain) - 1)" %
 		plain=$(instructions "$stem-plain")
 		libmon=$(instructions "$stem-libmon")
 		calls=$(prof --format=json "$stem-libmon" 2>/dev/null |

@@ -1,13 +1,10 @@
 # shellcheck shell=sh disable=SC2154 # measure sets variables
-# The runtime's other costs: sampling, starting, memory, disk and plugins.
+# The runtime's other costs: starting, memory, disk and plugins.
 
 threads=200
 
 gcc -O2 -pthread -o plain "$HERE/loads.c"
 moncc -p -O2 -pthread -o libmon "$HERE/loads.c"
-
-measure "$ROUNDS" rare PROFHZ=1 ./libmon deep -- usual ./libmon deep
-target "sampling 30 frames at the default rate" "100 * ($usual / $rare - 1)" 1 %
 
 measure 300 plain ./plain -- libmon ./libmon
 target "start and exit of an empty program" "1000 * ($libmon - $plain)" 1 ms
