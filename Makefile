@@ -11,7 +11,9 @@ CFLAGS ?= -O2 -g
 WARNINGS = -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
 	-Wconversion -Wformat=2 -Wvla $(if $(call defines,__clang__),$(CLANG_WARNINGS))
 # Our constants are enums, which clang's -Wconversion would keep from doubles.
-CLANG_WARNINGS = -Wno-unknown-warning-option -Wno-enum-float-conversion
+# And clang 8 wants more braces in {0}.
+CLANG_WARNINGS = -Wno-unknown-warning-option -Wno-enum-float-conversion \
+	-Wno-missing-braces
 BASE_CFLAGS = -std=c11 $(WARNINGS) -DMON_VERSION='"$(VERSION)"' \
 	-D_FILE_OFFSET_BITS=64 -MMD -MP
 

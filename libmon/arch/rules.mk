@@ -1,8 +1,10 @@
 # Flags that depend on the CPU, for the ELF systems.
 
-# One object without the CET note would take it from the whole program.
+# One object without the CET note would take it from the whole program.  The
+# assembly gets it from <cet.h>, which older compilers with the flag may lack.
 ifneq ($(filter x86_64 i386,$(CPU)),)
-SYSTEM_CFLAGS := $(SYSTEM_CFLAGS) $(call accepted,-fcf-protection=full)
+SYSTEM_CFLAGS := $(SYSTEM_CFLAGS) $(filter -f%, \
+	$(call accepted,-fcf-protection=full -include cet.h))
 endif
 
 ifneq ($(filter arm s390x,$(CPU)),)

@@ -18,7 +18,8 @@ enum filter_task {
 	FILTER_AARCH64_PADS = 8,
 	FILTER_DEFINE_INLINES = 16, /* see inlines.c */
 	FILTER_NO_SITES = 32, /* every call enters at the function's start */
-	FILTER_CLANG = 64     /* the compiler is clang */
+	FILTER_CLANG = 64,    /* the compiler is clang */
+	FILTER_OLD_GCC = 128  /* an optimize pragma undoes its -fno-ipa-ra */
 };
 
 /* What the moncc that starts the compiler tells the one that filters. */

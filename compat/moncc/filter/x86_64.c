@@ -139,16 +139,20 @@ pad_hook(struct line *hook, struct style style)
 	    hook->text, after);
 }
 
-/* Nothing in clang's assembly shows a function's convention. */
+/* Only the source shows that a caller may keep values in %r10 and %r11. */
 static bool
 may_be_unusual(struct assembly *assembly)
 {
-	if ((assembly->plan->tasks & FILTER_CLANG) == 0)
+	const unsigned tasks = assembly->plan->tasks;
+	const char *const *signs =
+	    tasks & FILTER_CLANG ? unusual_conventions : LIST("optimize");
+
+	if ((tasks & (FILTER_CLANG | FILTER_OLD_GCC)) == 0)
 		return false;
 	if (preprocessed_source(assembly) == NULL)
 		return true;
-	for (size_t i = 0; unusual_conventions[i] != NULL; i++)
-		if (strstr(assembly->source, unusual_conventions[i]) != NULL)
+	for (; *signs != NULL; signs++)
+		if (strstr(assembly->source, *signs) != NULL)
 			return true;
 	return false;
 }

@@ -16,12 +16,13 @@ mon_arch_add(uint64_t *counter, uint64_t amount)
 static inline bool
 mon_arch_exchange(uint64_t *word, uint64_t expected, uint64_t wanted)
 {
-	bool equal;
+	uint64_t found = expected;
 
-	__asm__ volatile("cmpxchgq %3, %1"
-			 : "=@ccz"(equal), "+m"(*word), "+a"(expected)
-			 : "r"(wanted));
-	return equal;
+	__asm__ volatile("cmpxchgq %2, %0"
+			 : "+m"(*word), "+a"(found)
+			 : "r"(wanted)
+			 : "cc");
+	return found == expected;
 }
 
 #endif

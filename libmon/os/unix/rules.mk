@@ -1,7 +1,7 @@
 # Links libmon.a and libmon.so for the ELF systems.
 
 accepted = $(if $(shell $(CC) $(filter -m%,$(CFLAGS)) -Werror $(1) -E -x c \
-	/dev/null 2>/dev/null),$(1))
+	/dev/null >/dev/null 2>&1 && echo yes),$(1))
 
 # clang would turn memcmp into bcmp, which old programs define.  -fno-plt came
 # with gcc 6.
