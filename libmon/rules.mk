@@ -1,6 +1,5 @@
-# The runtime.  os/SYSTEM/rules.mk names that system's sources, and those of
-# the layers that it has no use for, and links the libraries;
-# arch/CPU/ holds the hooks.
+# The runtime.  os/SYSTEM/rules.mk names that system's sources and the portable
+# ones that it has no use for, and links the libraries.
 
 CPU := $(strip $(if $(call defines,__x86_64__),x86_64, \
 	$(if $(call defines,__i386__),i386, \

@@ -47,8 +47,7 @@ ticked_seconds(void)
 #endif
 }
 
-/* All of the time, and then a few ticks: for code that only some samples hit.
- */
+/* All of the time, and then some ticks: for code that few samples hit. */
 SPEND_HELPER struct budget
 whole_budget(long ms)
 {

@@ -1,5 +1,4 @@
-/* How to find a caller's registers from those of the function that it called.
- */
+/* How to find a caller's registers from its callee's. */
 #ifndef MON_ARCH_FRAME_RULES_H
 #define MON_ARCH_FRAME_RULES_H
 

@@ -10,7 +10,7 @@ mon_output_configure(void)
 {
 	const char *directory;
 
-	/* prof looks there, whatever the program has set since. */
+	/* Under prof --run, keep its PROFDIR even if the program changes it. */
 	if (mon_is_under_prof() && mon_has_profile_directory())
 		return true;
 	directory = mon_os_setting("PROFDIR");

@@ -63,7 +63,10 @@ is_heap_end(const struct mon_loaded_image *program, uintptr_t address)
 	    address > heap_end / 2;
 }
 
-/* Where text once began near 0, a number was as good as an address. */
+/*
+ * Old programs began near address 0, so their authors wrote a number such as
+ * 2000000 for the end of the code.
+ */
 static bool
 is_constant(const struct mon_loaded_image *program, uintptr_t address)
 {
@@ -100,7 +103,10 @@ intended(struct mon_span given)
 		if (is_constant(program, span.low))
 			span.low = at_offset(program, span.low);
 	}
-	/* Libraries may lie below the program, and are not meant. */
+	/*
+	 * A range from 2 means the program alone, although libraries may lie
+	 * between that address and the program's.
+	 */
 	if (is_from_start && span.high > program->low)
 		span.low = program->low;
 	return span;

@@ -384,7 +384,7 @@ _mon_jump(enum mon_jump kind, void *stack)
 	mon_set_top(timing, top);
 	if (kind == MON_SWITCH)
 		mon_arch_add(&timing->seen.switches, 1);
-	/* Only of a catch, outside inlined code, is the goal now known. */
+	/* Only a catch outside inlined code tells which frame runs next. */
 	if (kind != MON_CATCH ||
 	    (top->outer != NULL && top->outer->entry.stack == top->entry.stack))
 		timing->cursor->links = MON_CURSOR_LOST;

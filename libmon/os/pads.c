@@ -37,8 +37,7 @@ table_of(const char *code)
 	const int32_t *words = (const int32_t *)(const void *)code;
 	const int32_t *table = words + MON_A64_TABLE - MON_A64_CALLEE;
 
-	/* Any code may have that branch after the hook, but not what it skips.
-	 */
+	/* Any hook may have that branch; only a pad has what it skips. */
 	if (words[0] != MON_A64_CALLEE_CODE ||
 	    memcmp(words + MON_A64_COUNTING - MON_A64_CALLEE,
 		MON_A64_COUNTING_CODE, sizeof(MON_A64_COUNTING_CODE) - 1) != 0)

@@ -363,7 +363,10 @@ clear_cell(struct mon_live_cell *cell, void *unused)
 	*cell = (struct mon_live_cell){0};
 }
 
-/* The reader passes over them first, so that a kill finds no call twice. */
+/*
+ * The tables are first marked for the reader to skip, so that the live file of
+ * a process that is killed here has no call twice.
+ */
 static void
 give_up_tables(struct mon_track *track)
 {

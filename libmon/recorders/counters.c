@@ -69,16 +69,14 @@ counts_in(const struct slot *slot, const struct area *area)
 	return (uint64_t *)(area->chunk->cells + cell_count(slot));
 }
 
-/* Tells a thread's pads where its areas are, or that they must call the hook.
- */
+/* Tells a thread's pads where its areas are, or to call the hook. */
 static void
 set_ends(const struct mon_track *track, bool open)
 {
 	const struct mon_sites *sites = track->sites;
 	struct mon_pad_local *local = sites != NULL ? sites->local : NULL;
 
-	/* A thread that makes the exit system call itself leaves unannounced.
-	 */
+	/* After a raw exit system call, its storage may be gone. */
 	if (local == NULL ||
 	    (local != mon_os_pad_local() &&
 		(!mon_os_readable((uintptr_t)&local->owner) ||
@@ -91,8 +89,7 @@ set_ends(const struct mon_track *track, bool open)
 		    0;
 }
 
-/* NULL if all are taken, or if a rebuilt library has taken the image's place.
- */
+/* NULL if all are taken, or if a rebuilt library has replaced the image. */
 static struct slot *
 find_slot(const struct mon_pad_table *table, uint32_t image)
 {
@@ -256,8 +253,10 @@ mon_counters_claim(struct mon_track *own, struct mon_call call)
 	struct area *area;
 	uint32_t number;
 
-	/* A hook that doubts the site gives 0, which the pad would not look
-	 * for. */
+	/*
+	 * The hook gives 0 for a site that it is unsure of.  The pad looks for
+	 * the real return address, and would never find that cell.
+	 */
 	if (table == NULL || call.site == 0 || !call.settled || paused ||
 	    own->state != MON_TRACK_RUNNING ||
 	    (number = function_number(table, call.callee)) ==
@@ -272,7 +271,10 @@ mon_counters_claim(struct mon_track *own, struct mon_call call)
 	    call);
 }
 
-/* A thread whose arcs are all in the hook's table would never ask again. */
+/*
+ * A sample may have earned the thread an area.  It asks for one only on the
+ * slow path, which it never takes once the hook's table has all its arcs.
+ */
 static void
 on_sample(struct mon_track *track)
 {

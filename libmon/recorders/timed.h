@@ -38,11 +38,9 @@ struct mon_timing {
 	struct mon_live_node idle;
 	struct mon_timing *next_spare;
 
-	/* The child_links of the node above calls that have lost their callers.
-	 */
+	/* The child_links of the node above the calls without callers. */
 	uint64_t gap_links;
-	bool misses_frames; /* a call was not pushed, so its exit will not match
-			     */
+	bool misses_frames; /* some exit will match no frame */
 
 	/* The hooks add to these; a flush copies the growth into the facts. */
 	struct {

@@ -62,6 +62,16 @@ test_cancellation_leaves_the_lock_free() {
 	called stay_in_runtime 300
 }
 
+test_a_walk_leaves_the_lock_free() {
+	need_linux_back_end 'tests memory with another call'
+	need_native 'there is no seccomp'
+	defines __GLIBC__ || skip "this libc comes without the kernel's headers"
+	build walking.c -p
+	run_quietly ./prog
+	report
+	took main 0.001 1
+}
+
 test_a_backtrace_gets_through_the_hooks_from_any_instruction_slow() {
 	! defines __arm__ || skip "ARM's unwinding tables hold only at calls"
 	if defines __riscv || defines __powerpc64__; then

@@ -33,8 +33,7 @@ wait_for(
 		number = wait_once(
 		    mon_mask_of(set) & ~MON_LIBC_SIGNALS, &own, limit);
 	while (number == MON_SAMPLE_SIGNAL && mon_linux_is_sample(&own));
-	/* A blanket mask that held this one back can let samples through again.
-	 */
+	/* With this signal taken, a blanket mask need not stop samples. */
 	if (number == MON_SAMPLE_SIGNAL && mon_linux_blocks_samples())
 		mon_linux_change_mask(SIG_SETMASK, mon_current_mask());
 #ifdef __GLIBC__

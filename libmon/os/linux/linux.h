@@ -6,8 +6,7 @@
 
 #include "os/os.h"
 
-/* Before 2.34 glibc's threads are a library, whose static form is one member.
- */
+/* Before 2.34 glibc's threads are in libpthread, under other names. */
 #if defined(__GLIBC__) && __GLIBC__ == 2 && __GLIBC_MINOR__ < 34
 #define MON_HAS_LIBPTHREAD 1
 #define MON_STATIC_CREATE __pthread_create_2_1

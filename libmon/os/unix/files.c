@@ -164,7 +164,8 @@ mon_os_create(const char *path, struct mon_os_file *file)
 	     try_lock(descriptor, LOCK_EX) == EWOULDBLOCK && tries < LOCK_TRIES;
 	     tries++)
 		mon_os_sleep(LOCK_WAIT_NS);
-	/* Until now, another process could take it for a stale one. */
+	/* Before it was locked, another process may have removed it as stale.
+	 */
 	if (!names(path, *file)) {
 		MON_SYS(close)(descriptor);
 		return MON_OS_NAME_TAKEN;
