@@ -6,9 +6,8 @@ test_profil() {
 	for flags in '' -static; do
 		"$HOST_BUILD/bin/moncc" -L"$BUILD/lib" $flags "$HERE/../compat/profil.c"
 		$RUN ./a.out >ticks
-		while read -r ticks; do
-			measured "$ticks" 8 40 ticks
-		done <ticks
+		measured "$(sed -n 1p ticks)" 8 40 ticks
+		measured "$(sed -n 2p ticks)" 8 40 "the child's ticks"
 		[ ! -e mon.out ] || fail "profil alone started a recording"
 	done
 }

@@ -38,7 +38,9 @@ descend(unsigned depth)
 static void *
 work(void *unused)
 {
-	SPEND_WHOLE (300)
+	struct budget budget = whole_budget(300);
+
+	while (lasts(&budget))
 		descend(3);
 	return unused;
 }

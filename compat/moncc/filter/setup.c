@@ -87,8 +87,8 @@ void
 start_filter(struct additions *additions, const struct compiler *compiler,
     const struct request *request, unsigned tasks)
 {
-	struct filter_plan plan = {
-	    .tasks = tasks | (compiler->clang ? FILTER_CLANG : 0) |
+	struct filter_plan plan = {.tasks = tasks |
+		(compiler->clang ? FILTER_CLANG : 0) |
 		(compiler->gcc && compiler->gcc < 12 ? FILTER_OLD_GCC : 0),
 	    .assembler = assembler_command(compiler, request),
 	    .compiler = compiler_command(compiler, request, additions)};
