@@ -7,6 +7,8 @@
 
 #include "os/os.h"
 
+/* Once, and without the lock, when the system is prepared. */
+void mon_prepare_guest(void);
 /* In a thread that is running its last destructors. */
 void mon_thread_ends(void);
 
@@ -14,8 +16,6 @@ void mon_thread_ends(void);
 
 /* First thing in a new child. */
 void mon_forked(void);
-/* Once, and without the lock, before any wrapper has work to do. */
-void mon_prepare_guest(void);
 /* Takes over the timers' signal; the program's disposition is kept aside. */
 void mon_claim_signal(void);
 

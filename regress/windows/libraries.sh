@@ -16,7 +16,7 @@ shared() {
 	profiles mon.out
 }
 
-sampled() {
+has_both_times() {
 	took one 0.2 0.4 one.dll
 	took two 0.05 0.16 two.dll
 }
@@ -31,7 +31,7 @@ test_linked_far_apart() {
 	moncc -p -o prog.exe main.c one.dll two.dll -lmon
 	play
 	shared 100
-	sampled
+	has_both_times
 	called main 1
 	between "$(wc -c <mon.out)" 1 40000 'bytes in mon.out'
 	report --graph prog.exe
@@ -44,7 +44,7 @@ test_relocated() {
 		build libraries.c -p -lmon
 		play together
 		shared 100
-		sampled
+		has_both_times
 	done
 }
 
@@ -55,7 +55,7 @@ test_unloaded_and_replaced() {
 		play in_turn
 		shared 200
 		called use 3
-		[ $mode = --timed ] || sampled
+		[ $mode = --timed ] || has_both_times
 	done
 }
 
@@ -74,7 +74,7 @@ test_plain_host() {
 	plain_cc -o prog.exe "$HERE/libraries.c" -static -pthread
 	play in_turn
 	shared 200
-	sampled
+	has_both_times
 }
 
 test_exit_handlers_are_sampled() {
@@ -83,7 +83,7 @@ test_exit_handlers_are_sampled() {
 		$compiler -o prog.exe "$HERE/libraries.c" -static -pthread
 		play at_exit
 		shared 100
-		sampled
+		has_both_times
 	done
 }
 
@@ -115,7 +115,7 @@ test_plain_libraries_are_sampled() {
 	play together
 	shared_calls=$(sum calls '"name":"(one|two)')
 	equal "$shared_calls" 0 'calls in the DLLs'
-	sampled
+	has_both_times
 }
 
 test_two_copies_of_the_runtime() {
@@ -125,7 +125,7 @@ test_two_copies_of_the_runtime() {
 	said '^libmon: some calls are not counted.*-lmon'
 	report prog.exe
 	called use 2
-	sampled
+	has_both_times
 	profiles mon.out
 }
 

@@ -19,7 +19,7 @@ test_sleep_between_short_bursts() {
 	build sampling.c -p
 	play bursts
 	took burst 0.2 0.5
-	took '(Nt|Zw)DelayExecution' 0 0
+	measured "$(self '(Nt|Zw)DelayExecution')" 0 0 'seconds asleep'
 }
 
 test_many_short_threads() {

@@ -9,11 +9,11 @@
 #pragma GCC diagnostic ignored "-Wprio-ctor-dtor"
 #endif
 
-static void
-begin(void)
+/* Under lld, it is the call of this that brings the file into a link. */
+void
+mon_prepare_guest(void)
 {
-	if (mon_windows_prepare())
-		mon_ready(false);
+	mon_ready(false);
 }
 
 static void
@@ -53,7 +53,7 @@ on_event(void *image, DWORD event, void *unused)
 	(void)image;
 	(void)unused;
 	if (event == DLL_PROCESS_ATTACH)
-		begin();
+		mon_windows_prepare();
 	else if (event == DLL_PROCESS_DETACH)
 		finish();
 	else

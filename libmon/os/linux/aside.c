@@ -80,12 +80,18 @@ take_slot(void)
 }
 
 /* With no memory for a stack, the program's has to do. */
-MON_INLINE void
-call_on_borrowed_stack(void (*work)(void *), void *argument)
+void
+mon_os_aside(void (*work)(void *), void *argument)
 {
-	struct slot *slot = take_slot();
+	struct slot *slot;
+	mon_mask mask;
 
-	if (slot != NULL && slot->base == NULL)
+	if (is_aside()) {
+		work(argument);
+		return;
+	}
+	mon_change_mask(SIG_BLOCK, MON_HELD_SIGNALS, &mask);
+	if ((slot = take_slot()) != NULL && slot->base == NULL)
 		slot->base = mon_linux_new_stack();
 	if (slot != NULL && slot->base != NULL)
 		mon_machine_call_on(
@@ -94,25 +100,6 @@ call_on_borrowed_stack(void (*work)(void *), void *argument)
 		work(argument);
 	if (slot != NULL)
 		__atomic_store_n(&slot->is_taken, 0, __ATOMIC_RELEASE);
-}
-
-void
-mon_linux_aside_while_held(void (*work)(void *), void *argument)
-{
-	call_on_borrowed_stack(work, argument);
-}
-
-void
-mon_os_aside(void (*work)(void *), void *argument)
-{
-	mon_mask mask;
-
-	if (is_aside()) {
-		work(argument);
-		return;
-	}
-	mon_change_mask(SIG_BLOCK, MON_HELD_SIGNALS, &mask);
-	call_on_borrowed_stack(work, argument);
 	mon_change_mask(SIG_SETMASK, mask, NULL);
 }
 

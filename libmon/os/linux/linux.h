@@ -121,8 +121,6 @@ mon_is_under_valgrind(void)
 
 /* aside.c.  The lowest byte of MON_STACK_SIZE, never freed; or NULL. */
 char *mon_linux_new_stack(void);
-/* mon_os_aside(), for a caller that has MON_HELD_SIGNALS blocked already. */
-void mon_linux_aside_while_held(void (*work)(void *), void *argument);
 
 /* clock.c */
 void mon_linux_prepare_clock(void);

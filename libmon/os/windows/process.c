@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "arch.h"
+#include "entries.h"
 #include "os/text.h"
 #include "os/windows/win32.h"
 
@@ -37,14 +38,14 @@ is_only_copy(void)
 }
 
 /* The sampler runs this image's code, so it must outlast FreeLibrary. */
-bool
+void
 mon_windows_prepare(void)
 {
 	HMODULE image;
 
 	mon_windows_note_stderr();
 	if (!is_only_copy() || !mon_windows_prepare_suspension())
-		return false;
+		return;
 	GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS |
 		GET_MODULE_HANDLE_EX_FLAG_PIN,
 	    (const void *)&prepared, &image);
@@ -53,7 +54,7 @@ mon_windows_prepare(void)
 	mon_windows_prepare_looks();
 	mon_windows_watch_images();
 	prepared = true;
-	return true;
+	mon_prepare_guest();
 }
 
 uint64_t

@@ -71,7 +71,7 @@ void mon_windows_end_looks(void);
 /* look.c */
 void mon_windows_prepare_looks(void);
 
-/* process.c.  False if this copy of the runtime is not to be used. */
-bool mon_windows_prepare(void);
+/* process.c.  A second copy of the runtime is left unprepared. */
+void mon_windows_prepare(void);
 
 #endif
