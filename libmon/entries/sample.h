@@ -11,7 +11,7 @@
 /* For the signal's handler, which is aside and does not have the lock. */
 void mon_take_sample(struct mon_registers registers, struct mon_signal signal);
 /* The caller has blocked or unblocked the signal.  Needs the lock. */
-void mon_follow_mask(void);
+void mon_follow_mask(bool is_blocked);
 
 /* sample.c.  These need the lock. */
 

@@ -70,10 +70,10 @@ mon_take_sample(struct mon_registers registers, struct mon_signal signal)
 }
 
 void
-mon_follow_mask(void)
+mon_follow_mask(bool is_blocked)
 {
 	struct mon_track *track = own_track();
 
 	if (track != NULL)
-		mon_timer_follow_mask(&track->timer);
+		mon_timer_follow_mask(&track->timer, is_blocked);
 }

@@ -34,9 +34,10 @@ cpu_ns(const struct mon_timer *timer)
 }
 
 static void
-set_timer(struct mon_timer *timer, struct mon_timer_setting setting)
+set_timer(struct mon_timer *timer, uint64_t first_ns)
 {
-	mon_os_set_timer(&timer->os, setting.first_ns, setting.interval_ns);
+	mon_os_set_timer(&timer->os, first_ns,
+	    mon_sampler_setting(&timer->sampler).interval_ns);
 }
 
 static void
@@ -87,8 +88,7 @@ start(struct mon_timer *timer, const struct mon_clocks *clocks)
 	if (sampler->may_have_event &&
 	    (is_fast || mon_os_is_first_thread(&timer->os)))
 		open_event(timer, clocks);
-	mon_os_set_timer(
-	    &timer->os, 1, mon_sampler_setting(sampler).interval_ns);
+	set_timer(timer, 1);
 }
 
 void
@@ -98,7 +98,7 @@ mon_timer_arm(struct mon_timer *timer, uint64_t thread_id, uint32_t hz)
 	    MON_SECOND_NS / (hz != 0 ? hz : MON_DEFAULT_HZ);
 	struct mon_clocks clocks = {.cpu_ns = 0};
 
-	*timer = (struct mon_timer){.left_ns = 1};
+	*timer = (struct mon_timer){0};
 	if (!mon_os_open_timer(&timer->os, thread_id, period_ns, &clocks)) {
 		mon_fact_add(MON_UNSAMPLED_THREADS, 1);
 		return;
@@ -157,7 +157,7 @@ mon_timer_on_signal(struct mon_timer *timer, struct mon_signal signal)
 	else if (!sampler->has_event)
 		open_event(timer, &clocks);
 	if (decision.resets_timer)
-		set_timer(timer, mon_sampler_setting(sampler));
+		set_timer(timer, mon_sampler_setting(sampler).first_ns);
 	if (clocks.wall_ns - timer->wait_read_at > MON_SECOND_NS)
 		note_waiting(timer, &clocks);
 	return decision;
@@ -188,22 +188,18 @@ pause_timer(struct mon_timer *timer)
 static void
 resume_timer(struct mon_timer *timer)
 {
-	struct mon_timer_setting setting = mon_sampler_setting(&timer->sampler);
-
 	timer->sampler.weights.charged_until +=
 	    cpu_ns(timer) - timer->paused_at;
-	setting.first_ns = timer->left_ns != 0 ? timer->left_ns : 1;
-	set_timer(timer, setting);
+	set_timer(timer, timer->left_ns != 0 ? timer->left_ns : 1);
 }
 
 void
-mon_timer_follow_mask(struct mon_timer *timer)
+mon_timer_follow_mask(struct mon_timer *timer, bool is_blocked)
 {
-	if (!timer->is_armed ||
-	    timer->is_paused == mon_os_blocks_samples(&timer->os))
+	if (!timer->is_armed || timer->is_paused == is_blocked)
 		return;
-	timer->is_paused = !timer->is_paused;
-	(timer->is_paused ? pause_timer : resume_timer)(timer);
+	timer->is_paused = is_blocked;
+	(is_blocked ? pause_timer : resume_timer)(timer);
 }
 
 static void

@@ -33,6 +33,6 @@ struct mon_decision mon_timer_on_signal(
     struct mon_timer *timer, struct mon_signal signal);
 /* The CPU time of the sample that was decided on; 0 if it is void by now. */
 uint64_t mon_timer_collect(struct mon_timer *timer, bool has_walked_long);
-void mon_timer_follow_mask(struct mon_timer *timer);
+void mon_timer_follow_mask(struct mon_timer *timer, bool is_blocked);
 
 #endif

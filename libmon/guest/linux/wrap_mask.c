@@ -33,6 +33,12 @@ is_blanket(mon_mask mask)
 	return 2 * blocked > STANDARD_SIGNALS;
 }
 
+static void
+follow_mask(void)
+{
+	mon_follow_mask(mon_linux_blocks_samples());
+}
+
 /* A child of vfork has a mask of its own, but shares these variables. */
 static void
 set_blocking(bool blocks)
@@ -41,7 +47,7 @@ set_blocking(bool blocks)
 	    (mon_fork_page.is_known && mon_fork_page.pid != mon_sys_getpid()))
 		return;
 	mon_linux_note_blocking(blocks);
-	mon_unix_call_locked(mon_follow_mask);
+	mon_unix_call_locked(follow_mask);
 }
 
 bool
