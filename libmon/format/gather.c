@@ -212,11 +212,18 @@ image_number(struct gathering *from, size_t index)
 	return origin->image;
 }
 
-static struct mon_place
-place_of(struct gathering *from, uint32_t image, uint64_t stored)
+/* Takes the live file's number of an image, which may name none. */
+static void
+refer_to_image(struct gathering *from, uint32_t image)
 {
 	if (image != 0 && image <= from->image_count)
 		image_number(from, image - 1);
+}
+
+static struct mon_place
+place_of(struct gathering *from, uint32_t image, uint64_t stored)
+{
+	refer_to_image(from, image);
 	return mon_live_place(
 	    from->profile, image, word(from, stored) & ~MON_LIVE_RETIRED);
 }
@@ -287,8 +294,8 @@ gather_packed(struct gathering *from, uint32_t thread,
 	while (bytes.size > 0) {
 		if (!mon_unpack_cell(&bytes, &cell))
 			return false;
-		place_of(from, (uint32_t)cell.images, 0);
-		place_of(from, (uint32_t)(cell.images >> 32), 0);
+		refer_to_image(from, (uint32_t)cell.images);
+		refer_to_image(from, (uint32_t)(cell.images >> 32));
 	}
 	return true;
 }

@@ -22,21 +22,22 @@ struct mon_bytes
 elf_read_part(
     struct elf *elf, uint64_t offset, uint64_t size, struct arena *arena)
 {
-	if (offset <= elf->size && size <= elf->size - offset) {
-		uint8_t *part;
+	uint8_t *part;
 
-		if (size > SYMBOLS_LIMIT) {
-			set_refusal(elf->why,
-			    "%s: has a table larger than prof's limit of %zu "
-			    "MiB",
-			    elf->object->path, SYMBOLS_LIMIT / MEBIBYTE);
-			return (struct mon_bytes){0};
-		}
-		part = arena_allocate(arena, (size_t)size + 1, 1);
-		if (seek_to(elf->file, offset) &&
-		    fread(part, 1, (size_t)size, elf->file) == size)
-			return (struct mon_bytes){part, (size_t)size};
+	if (offset > elf->size || size > elf->size - offset) {
+		elf_refuse_damage(elf);
+		return (struct mon_bytes){0};
 	}
+	if (size > SYMBOLS_LIMIT) {
+		set_refusal(elf->why,
+		    "%s: has a table larger than prof's limit of %zu MiB",
+		    elf->object->path, SYMBOLS_LIMIT / MEBIBYTE);
+		return (struct mon_bytes){0};
+	}
+	part = arena_allocate(arena, (size_t)size + 1, 1);
+	if (seek_to(elf->file, offset) &&
+	    fread(part, 1, (size_t)size, elf->file) == size)
+		return (struct mon_bytes){part, (size_t)size};
 	elf_refuse_damage(elf);
 	return (struct mon_bytes){0};
 }
