@@ -30,10 +30,13 @@ SPEND_HELPER double
 seconds(clockid_t clock)
 {
 	struct timespec now;
+	/* Left in an x87 register, a reading differs from its stored copy. */
+	volatile double rounded;
 
 	if (clock_gettime(clock, &now) != 0)
 		__builtin_trap();
-	return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+	rounded = (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+	return rounded;
 }
 
 /* The calling thread's CPU clock that moves only on a tick. */
