@@ -11,9 +11,8 @@ jump_kind = $(if $(filter $(1),$(LONGJMPS)),MON_LONGJMP,$(if \
 $(JUMP_OBJECTS): $(O)/compat/jumps/%.o: compat/jumps/wrapper.c libmon/jumps.h
 	@mkdir -p $(@D)
 	$(CC) $(BASE_CFLAGS) $(filter -m% -W%,$(CFLAGS)) -O2 -fPIC -Ilibmon \
-	    $(filter -fcf-protection%,$(SYSTEM_CFLAGS)) \
-	    -fasynchronous-unwind-tables -DNAME=$* -DKIND=$(call jump_kind,$*) \
-	    -c -o $@ $<
+	    $(PROTECTION) -fasynchronous-unwind-tables -DNAME=$* \
+	    -DKIND=$(call jump_kind,$*) -c -o $@ $<
 
 $(O)/lib/mon/jumps.a: $(JUMP_OBJECTS)
 	@mkdir -p $(@D)

@@ -16,7 +16,7 @@ LINK_AIDS = mon/stub.a mon/names.a mon/counters.a $(if $(EXE),,mon/names.ld \
 $(NAME_OBJECTS) $(O)/compat/names/names_mold.o $(O)/compat/moncc/stub.o \
     $(STUB_HOOKS) $(O)/compat/counters.o: override CFLAGS := \
 	$(filter-out -p -pg -finstrument-functions -fsanitize=%,$(CFLAGS)) \
-	-fPIC -fno-lto
+	-fPIC -fno-lto $(PROTECTION)
 
 $(O)/compat/stub/%.o: compat/moncc/stub_hook.c
 	@mkdir -p $(@D)

@@ -1,11 +1,16 @@
 # Flags that depend on the CPU, for the ELF systems.
 
-# One object without the CET note would take it from the whole program.  The
-# assembly gets it from <cet.h>, which older compilers with the flag may lack.
+# A program is marked for branch protection only if all its objects are, so
+# every object that may go into one is compiled with PROTECTION.
 ifneq ($(filter x86_64 i386,$(CPU)),)
-SYSTEM_CFLAGS := $(SYSTEM_CFLAGS) $(filter -f%, \
-	$(call accepted,-fcf-protection=full -include cet.h))
+# The assembly needs <cet.h>, which older compilers with the flag may lack.
+PROTECTION := $(filter -f%,$(call accepted,-fcf-protection=full -include cet.h))
+else ifeq ($(CPU),aarch64)
+# libgcc's atomics may be unmarked.  Compilers too old for the second flag get
+# neither, since their __builtin_return_address() would keep the signature.
+PROTECTION := $(call accepted,-mbranch-protection=standard -mno-outline-atomics)
 endif
+SYSTEM_CFLAGS += $(PROTECTION)
 
 ifneq ($(filter arm s390x,$(CPU)),)
 SHARED_HOOK_SOURCES = libmon/arch/known_call.c

@@ -19,7 +19,7 @@ test_runtime_imports_only_reserved_names() {
 		case $source in */shared_only.c) continue ;; esac
 		nm -u "$BUILD${object%.c}.o" | awk '$NF !~ /^mon_/ { print $NF }'
 	done >>imports
-	contains imports '^atexit$'
+	contains imports '^getenv$'
 	grep -Evx "$RESERVED|$UNAVOIDABLE|$IN_WRAPPERS|\.TOC\." imports >others ||
 	    true
 	equal "$(xargs <others)" '' 'names that a program may define'

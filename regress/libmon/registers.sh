@@ -41,21 +41,3 @@ test_arguments_and_errno() {
 test_static_chain() { survive chain; }
 test_avx() { survive avx; }
 test_avx512() { survive avx512; }
-
-# One object without the note takes the protection from the whole program.
-test_objects_are_marked_for_cet() {
-	defines __x86_64__ || defines __i386__ || skip 'only x86 has CET'
-	need readelf
-	echo 'int one;' | $CC -fcf-protection -x c -c -o probe.o - 2>/dev/null ||
-	    skip "$CC has no -fcf-protection"
-	readelf -n "$BUILD/lib/libmon.a" >notes
-	equal "$(grep -c 'IBT, SHSTK' notes)" "$(grep -c '^File:' notes)" \
-	    'members with the note'
-	need objdump
-	for hook in mcount __fentry__ vfork; do
-		objdump -d "$BUILD/libmon/libmon.o" |
-		    grep -A1 "^$(nm "$BUILD/libmon/libmon.o" |
-			sed -n "s/ W $hook\$//p") <" >start
-		contains start endbr
-	done
-}

@@ -9,11 +9,17 @@ mon_arch_prepare(void)
 {
 }
 
-/* Pointer authentication signs the top bits. */
+/*
+ * Pointer authentication signs the top bits; how many depends on the kernel.
+ * The hint is xpaclri, which a CPU without it ignores.
+ */
 static inline uintptr_t
 mon_arch_code_address(uintptr_t address)
 {
-	return address & (((uintptr_t)1 << 48) - 1);
+	register uintptr_t x30 __asm__("x30") = address;
+
+	__asm__("hint 7" : "+r"(x30));
+	return x30;
 }
 
 #endif

@@ -3,6 +3,8 @@
 
 	internal mon_machine_call_on
 	.cfi_startproc
+	LANDING
+	sign_return
 	stp	x29, x30, [sp, -16]!
 	.cfi_def_cfa_offset 16
 	.cfi_offset x29, -16
@@ -18,6 +20,7 @@
 	.cfi_def_cfa sp, 0
 	.cfi_restore x29
 	.cfi_restore x30
+	check_return
 	ret
 	.cfi_endproc
 	.size	mon_machine_call_on, . - mon_machine_call_on

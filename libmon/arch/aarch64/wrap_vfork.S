@@ -9,6 +9,8 @@
 	.p2align 2
 	public	vfork
 	.cfi_startproc
+	LANDING
+	sign_return
 	str	x30, [sp, -16]!
 	.cfi_def_cfa_offset 16
 	.cfi_offset x30, -16
@@ -16,6 +18,7 @@
 	ldr	x30, [sp], 16
 	.cfi_def_cfa_offset 0
 	.cfi_restore x30
+	check_return
 	mov	x0, VFORK_FLAGS
 	mov	x1, 0
 	mov	x8, SYS_clone

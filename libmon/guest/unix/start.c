@@ -10,12 +10,16 @@
 #define TEXT_OF(value) #value
 #define QUOTED(macro) TEXT_OF(macro)
 
-/* glibc's reserved names, which no program may take. */
+/*
+ * glibc's reserved names, which no program may take.  The usual ones would also
+ * add objects to the link, which need start files and may lack BTI or IBT.
+ */
 #ifdef __GLIBC__
 int __cxa_atexit(void (*function)(void *), void *argument, void *owner);
 int __register_atfork(mon_function *before, mon_function *in_parent,
     mon_function *in_child, void *owner);
 #define pthread_atfork(...) __register_atfork(__VA_ARGS__, NULL)
+#define atexit(function) __cxa_atexit((void (*)(void *))(function), NULL, NULL)
 #endif
 
 static MON_THREAD_LOCAL struct mon_unix_hold hold_at_fork;
@@ -88,6 +92,7 @@ exit_in_order(void *unused)
 __attribute__((used)) static void
 destruct(void)
 {
+	mon_exiting(); /* the handler of libmon.so may not have run yet */
 #if defined(__GLIBC__) && MON_OS_CALLS_KERNEL
 	if (__cxa_atexit(exit_in_order, NULL, NULL) == 0)
 		return;

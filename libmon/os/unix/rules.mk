@@ -44,19 +44,20 @@ $(O)/lib/mon/exports: $(O)/libmon/libmon.o
 $(O)/libmon/profil.o: compat/profil.c
 	@mkdir -p $(@D)
 	$(CC) $(BASE_CFLAGS) $(CPPFLAGS) $(CFLAGS) -Ilibmon \
-	    -Ilibmon/arch/$(CPU) $(filter -fcf-protection%,$(SYSTEM_CFLAGS)) \
-	    -fPIC -c -o $@ $<
+	    -Ilibmon/arch/$(CPU) $(PROTECTION) -fPIC -c -o $@ $<
 
 $(O)/lib/libmon.a: $(O)/libmon/libmon.o $(O)/libmon/start_always.o $(LIBC_GAPS)
 	@mkdir -p $(@D)
 	rm -f $@
 	$(AR) rcs $@ $^
 
-# No version script: a versioned mcount would lose to glibc's.
+# No version script: a versioned mcount would lose to glibc's.  With glibc it
+# needs no start files, and they may lack the marks of PROTECTION.
 $(O)/lib/libmon.so.1: $(call libmon_objects,$(LIBMON_SOURCES) \
     libmon/guest/unix/shared_only.c) $(LIBC_GAPS)
 	@mkdir -p $(@D)
 	$(CC) $(filter -m%,$(CFLAGS)) $(LDFLAGS) -shared \
+	    $(if $(call defines,__GLIBC__),-nostartfiles) \
 	    -Wl,-soname,libmon.so.1,-z,nodelete,-z,now -o $@ $^ $(LIBC_PARTS)
 
 $(O)/lib/libmon.so: $(O)/lib/libmon.so.1
