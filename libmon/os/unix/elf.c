@@ -27,9 +27,18 @@ static void
 find_build_id(
     struct mon_bytes notes, uint64_t align, struct mon_os_image *image)
 {
-	const struct mon_bytes id = mon_elf_build_id(
-	    notes, align, __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__);
+	/*
+	 * Under a linker script, gold may start this segment off its alignment
+	 * and leave gaps in it.  A note may then begin at any word.
+	 */
+	const bool has_gaps = align == 8 && (uintptr_t)notes.data % 8 != 0;
+	const size_t end = has_gaps ? notes.size : 1;
+	struct mon_bytes id = {0};
 
+	for (size_t at = 0; id.data == NULL && at < end; at += 4)
+		id = mon_elf_build_id(
+		    (struct mon_bytes){notes.data + at, notes.size - at}, align,
+		    __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__);
 	if (id.data != NULL && id.size <= MON_ID_MAX) {
 		image->id_size = (uint32_t)id.size;
 		memcpy(image->id, id.data, id.size);
