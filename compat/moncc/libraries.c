@@ -79,7 +79,7 @@ respell(const struct compiler *compiler, const struct request *request,
 	*words = kept;
 }
 
-/* In a static link the first definition wins, so libmon must precede them. */
+/* The first definition wins, so libmon must precede them. */
 static void
 put_parts_with_libc(struct request *request)
 {
@@ -119,7 +119,8 @@ adapt_libraries(const struct compiler *compiler, struct request *request)
 	}
 	if (!compiler->is_linux)
 		offer_counters(compiler, request);
-	if (request->is_static && has_libc_in_parts(compiler) &&
-	    (request->counted || request->timed || request->names_libmon))
+	if (has_libc_in_parts(compiler) &&
+	    (request->counted || request->timed || request->names_libmon) &&
+	    (request->is_static || may_hide_runtime(compiler, request)))
 		put_parts_with_libc(request);
 }

@@ -63,13 +63,35 @@ start_with_program(struct additions *additions, const struct compiler *compiler,
 		ADD(&additions->first, "-Wl,-u,mon_start_always");
 }
 
+/*
+ * The program's libraries and plugins must reach its runtime.  No option takes
+ * precedence over a version script or --exclude-libs, so a program with either
+ * uses libmon.so, and takes only its start from libmon.a.
+ */
 static void
-add_static_runtime(struct additions *additions, const struct compiler *compiler,
+export_runtime(struct additions *additions, const struct compiler *compiler,
     const struct request *request, const char *dir)
+{
+	if (!may_hide_runtime(compiler, request) ||
+	    !is_file(JOIN(dir, "/libmon.so"))) {
+		add_aid(&additions->first, "--dynamic-list=", dir, "exports");
+		return;
+	}
+	ADD(&additions->libraries, "-Wl,--push-state,--no-as-needed");
+	add_shared_runtime(additions, dir);
+	ADD(&additions->libraries, "-Wl,--pop-state");
+}
+
+static void
+add_program_runtime(struct additions *additions,
+    const struct compiler *compiler, const struct request *request,
+    const char *dir)
 {
 	ADD(&additions->first, "-Wl,-u,_mon_mark");
 	if (request->counted)
 		start_with_program(additions, compiler, request, dir);
+	if (compiler->has_gnu_linker && !request->is_static)
+		export_runtime(additions, compiler, request, dir);
 	ADD(&additions->libraries, "-Xlinker", JOIN(dir, "/libmon.a"));
 	add_aid(&additions->libraries, "", dir, "names.a");
 	if (has_libc_in_parts(compiler))
@@ -81,9 +103,6 @@ add_static_runtime(struct additions *additions, const struct compiler *compiler,
 	if (has_libc_in_parts(compiler) && request->is_static)
 		ADD(&additions->first,
 		    "-Wl,--wrap=pthread_sigmask,--wrap=thrd_create");
-	/* The program's libraries and plugins must reach its copy. */
-	if (compiler->has_gnu_linker && !request->is_static)
-		add_aid(&additions->first, "--dynamic-list=", dir, "exports");
 }
 
 static void
@@ -118,47 +137,47 @@ wrap_jumps(struct additions *additions, const struct compiler *compiler,
 }
 
 /*
- * It asks the linker, since -B, PATH or "mold -run" may choose it too.  A
- * choice of moncc's own, if any, follows the user's.
- */
-static bool
-links_with_mold(const struct compiler *compiler, const struct request *request,
-    const char *choice)
-{
-	struct words command = target_command(compiler, request, NULL);
-	const char *version;
-
-	for (size_t i = 0; i < request->options.count; i++)
-		if (starts_with_any(request->options.at[i],
-			LIST("-fuse-ld=", "--ld-path=")))
-			ADD(&command, request->options.at[i]);
-	ADD(&command, "-Wl,--version", "-o", "/dev/null", choice);
-	version = output_of(command.at);
-	return version != NULL && starts_with_any(version, LIST("mold "));
-}
-
-/*
  * mold lets a strong symbol in an archive replace a weak one that it has
  * already, so libc.a would displace the runtime's hooks and wrappers.  GNU ld
- * links a static program instead.  Returns whether the linker is still mold.
+ * links a static program instead.  Returns the linker that will run.
  */
-static bool
+static enum linker
 settle_linker(struct additions *additions, const struct compiler *compiler,
     const struct request *request)
 {
 	const char *gnu_ld = has_option(compiler, request, LIST("--ld-path=")) ?
 	    "--ld-path=ld.bfd" :
 	    "-fuse-ld=bfd";
+	const enum linker linker = find_linker(compiler, request, NULL);
 
-	if (!links_with_mold(compiler, request, NULL))
-		return false;
-	if (!request->is_static)
-		return true;
-	if (links_with_mold(compiler, request, gnu_ld))
+	if (linker != MOLD || !request->is_static)
+		return linker;
+	if (find_linker(compiler, request, gnu_ld) == MOLD)
 		die("mold cannot link libmon into a static program: "
 		    "use another linker, or leave out -static");
 	ADD(&additions->last, gnu_ld);
-	return false;
+	return GNU_LD;
+}
+
+/*
+ * Offers eprol.  GNU ld lists sections in the order in which scripts first name
+ * them.  If names.ld put .text before .interp, patchelf would ruin the output.
+ * So it must follow the user's script, and cannot go with the default one,
+ * which is read last.
+ */
+static void
+add_start_of_code(struct words *last, const struct compiler *compiler,
+    const struct request *request, const char *dir, enum linker linker)
+{
+	const char *script = JOIN(dir, "/mon/names.ld");
+
+	if (linker == OTHER_LINKER)
+		add_aid(last, "", dir, "names.ld");
+	else if (linker == GNU_LD && is_file(script) &&
+	    replaces_default_script(compiler, request))
+		ADD(last, "-T", script);
+	else
+		add_aid(last, "", dir, "names_mold.a");
 }
 
 /* A DLL cannot reach a copy in the program, so they share mon.dll. */
@@ -188,16 +207,17 @@ add_runtime(struct additions *additions, const struct compiler *compiler,
 		return;
 	}
 	if (compiler->has_gnu_linker) {
-		const bool mold = settle_linker(additions, compiler, request);
+		const enum linker linker =
+		    settle_linker(additions, compiler, request);
 
 		ADD(&additions->first, "-Wl,--build-id,--eh-frame-hdr");
-		add_aid(&additions->libraries, "", dir,
-		    mold ? "names_mold.a" : "names.ld");
+		add_start_of_code(
+		    &additions->last, compiler, request, dir, linker);
 		if (request->timed)
 			wrap_jumps(additions, compiler, request, dir);
 	}
 	if (!request->shared) {
-		add_static_runtime(additions, compiler, request, dir);
+		add_program_runtime(additions, compiler, request, dir);
 		return;
 	}
 	add_aid(&additions->libraries, "", dir, "names.a");

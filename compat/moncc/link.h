@@ -1,4 +1,4 @@
-/* What link.c and libraries.c share. */
+/* What link.c, linker.c and libraries.c share. */
 #ifndef MONCC_LINK_H
 #define MONCC_LINK_H
 
@@ -9,6 +9,27 @@
  * library by that name exists.  Comes before the other steps of a link.
  */
 void adapt_libraries(const struct compiler *compiler, struct request *request);
+
+enum linker {
+	GNU_LD,
+	MOLD,
+	OTHER_LINKER
+};
+
+/*
+ * It asks the linker, since -B, PATH or "mold -run" may choose it too.  A
+ * choice of moncc's own, if any, follows the user's.
+ */
+enum linker find_linker(const struct compiler *compiler,
+    const struct request *request, const char *choice);
+
+/* Whether a version script or --exclude-libs applies to libmon.a's symbols. */
+bool may_hide_runtime(
+    const struct compiler *compiler, const struct request *request);
+
+/* Whether a script of the user's lays out the whole output. */
+bool replaces_default_script(
+    const struct compiler *compiler, const struct request *request);
 
 /* Before glibc 2.34, threads, dlsym and timers had libraries of their own. */
 static inline bool
