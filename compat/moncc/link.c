@@ -9,21 +9,6 @@ enum {
 	GLIBC_WITH_PIE_START = 27 /* its gcrt1.o can be part of a PIE */
 };
 
-const char *
-find_runtime(const struct compiler *compiler, const struct request *request)
-{
-	struct words dirs = {0};
-
-	if (compiler->own_target)
-		ADD(&dirs, JOIN(compiler->root, "/lib"));
-	ADD(&dirs, JOIN(compiler->root, "/lib/", compiler->target));
-	add_list(&dirs, request->library_dirs.at);
-	for (size_t i = 0; i < dirs.count; i++)
-		if (is_file(JOIN(dirs.at[i], "/libmon.a")))
-			return dirs.at[i];
-	return NULL;
-}
-
 /*
  * Adds a file of dir/mon, after an option.  -Xlinker keeps a path from being
  * split at commas, or taken for source.  A folder that -L named may hold
@@ -218,6 +203,7 @@ add_runtime(struct additions *additions, const struct compiler *compiler,
 	}
 	if (!request->shared) {
 		add_program_runtime(additions, compiler, request, dir);
+		check_glibc(additions, compiler, request, dir);
 		return;
 	}
 	add_aid(&additions->libraries, "", dir, "names.a");

@@ -1,14 +1,20 @@
-/* What link.c, linker.c and libraries.c share. */
+/* What link.c, linker.c, libraries.c and runtime.c share. */
 #ifndef MONCC_LINK_H
 #define MONCC_LINK_H
 
-#include "compiler.h"
+#include "flags.h"
 
 /*
  * Makes -lX of -lX_p, and drops other systems' profiling libraries, unless a
  * library by that name exists.  Comes before the other steps of a link.
  */
 void adapt_libraries(const struct compiler *compiler, struct request *request);
+
+/* Exits if the program cannot link because dir's runtime needs a newer glibc.
+ */
+void check_glibc(const struct additions *additions,
+    const struct compiler *compiler, const struct request *request,
+    const char *dir);
 
 enum linker {
 	GNU_LD,

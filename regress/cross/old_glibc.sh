@@ -52,3 +52,34 @@ test_plugin_reaches_the_programs_runtime() {
 	moncc -p -o host host.c
 	finds_leaf host
 }
+
+test_runtime_for_a_newer_glibc() {
+	write_program
+	nm -u "$HOST_BUILD/libmon/libmon.o" | grep -q _dl_find_object ||
+	    skip "the host's glibc is old too"
+	own=$BUILD BUILD=$HOST_BUILD
+	line='/libmon.a: built for glibc 2\.[0-9]+, but .* has 2\.[0-9]+: .* -L$'
+	moncc -p -c main.c leaf.c
+	for flags in -p '-p -static' --timed '' '-p -Wl,--exclude-libs,ALL'; do
+		refuses "$line" moncc $flags main.o leaf.o
+		[ ! -e a.out ] || fail "a program was left with '$flags'"
+	done
+	# What the message advises.
+	moncc -p main.o leaf.o -L"$own/lib"
+	finds_leaf a.out
+	# These links work, so they are not refused.
+	moncc main.c leaf.c
+	./a.out
+	moncc -p -shared -fPIC -o leaf.so leaf.c
+	moncc -p main.o leaf.o -Wl,--unresolved-symbols=ignore-all
+}
+
+test_version_script_and_parts_of_libc() {
+	write_program
+	echo '{ local: *; };' >hide
+	moncc -p -shared -fPIC -o leaf.so leaf.c
+	moncc -p main.c ./leaf.so -Wl,--version-script=hide,--no-as-needed -lpthread
+	finds_leaf a.out
+	readelf -d a.out | grep -Eo 'lib(mon|pthread)\.so' >needed
+	equal "$(xargs <needed)" 'libmon.so libpthread.so' 'order of libraries'
+}

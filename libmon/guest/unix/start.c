@@ -22,6 +22,12 @@ int __register_atfork(mon_function *before, mon_function *in_parent,
 #define atexit(function) __cxa_atexit((void (*)(void *))(function), NULL, NULL)
 #endif
 
+/* moncc looks for this text in libmon.a; see compat/moncc/runtime.c. */
+#ifdef __GLIBC__
+__attribute__((used)) static const char built_for[] =
+    "@(#)libmon for glibc 2." QUOTED(__GLIBC_MINOR__);
+#endif
+
 static MON_THREAD_LOCAL struct mon_unix_hold hold_at_fork;
 
 /*
