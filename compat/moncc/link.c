@@ -156,13 +156,14 @@ add_start_of_code(struct words *last, const struct compiler *compiler,
 {
 	const char *script = JOIN(dir, "/mon/names.ld");
 
-	if (linker == OTHER_LINKER)
-		add_aid(last, "", dir, "names.ld");
-	else if (linker == GNU_LD && is_file(script) &&
-	    replaces_default_script(compiler, request))
-		ADD(last, "-T", script);
-	else
+	if (linker == MOLD ||
+	    (linker == GNU_LD && !replaces_default_script(compiler, request)))
 		add_aid(last, "", dir, "names_mold.a");
+	else if (linker == GNU_LD &&
+	    has_option(compiler, request, LIST("-T")) && is_file(script))
+		ADD(last, "-T", script); /* the compiler passes these on last */
+	else
+		add_aid(last, "", dir, "names.ld");
 }
 
 /* A DLL cannot reach a copy in the program, so they share mon.dll. */

@@ -20,8 +20,9 @@ write_parts() {
 	int OUTER(int n) { while (n-- > 0) INNER(); return 0; }
 	EOF
 	echo 'int my_member(void) { return 0; }' >member.c
-	echo '{ global: my_shown; my_linked; my_opened; local: *; };' >anonymous
-	echo 'V1 { global: my_shown; my_linked; my_opened; local: *; };' >named
+	# Patterns, since no one link has all three, and lld would object.
+	echo '{ global: my_show*; my_link*; my_open*; local: *; };' >anonymous
+	echo 'V1 { global: my_show*; my_link*; my_open*; local: *; };' >named
 	echo 'V1 { global: *; };' >all
 	echo "VERSION { $(cat anonymous) }" >command.ld
 	echo '{ my_shown; };' >list

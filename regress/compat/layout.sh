@@ -106,6 +106,10 @@ test_own_script() { check_script bfd -Twhole.ld; }
 test_own_script_long_option_slow() { check_script bfd -Wl,--script=whole.ld; }
 test_own_script_gold_slow() { check_script gold -Wl,-T,whole.ld; }
 test_own_script_lld_slow() { check_script lld -Wl,-T,whole.ld; }
-test_own_script_clang() { need clang && CC=clang MONCC=clang test_own_script; }
+test_own_script_clang() {
+	need clang
+	CC=clang MONCC=clang
+	check_script bfd -Wl,-Twhole.ld
+}
 test_inserted_script_slow() { check_script bfd -Wl,-T,more.ld; }
 test_inserted_script_lld_slow() { check_script lld -Wl,-T,more.ld; }
