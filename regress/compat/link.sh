@@ -239,3 +239,18 @@ test_no_standard_libraries() {
 	moncc -p -nodefaultlibs main.c leaf.c -lc -lgcc
 	counts_leaf a.out
 }
+
+# ../cross/old_glibc.sh has the links that cannot work.
+test_runtime_for_a_newer_glibc_may_still_do() {
+	write_program
+	mkdir bin
+	cp "$BUILD/bin/moncc" bin
+	cp -R "$BUILD/lib" .
+	sed 's/\(libmon for glibc 2\.\)[0-9][0-9]/\199/' "$BUILD/lib/libmon.a" >lib/libmon.a
+	grep -q 'glibc 2\.99' lib/libmon.a || skip 'this is not glibc'
+	bin/moncc -p main.c leaf.c
+	counts_leaf a.out
+	exits 1 bin/moncc -p main.c
+	contains err leaf
+	lacks err 'built for glibc'
+}
