@@ -1,8 +1,8 @@
 /*
- * bool keeps_registers(bool with_avx): fills every register that can carry an
- * argument, calls a function that has the hook, and compares.
+ * bool keeps_registers(bool with_avx): fills the registers that a call may
+ * change, calls a function that has the hook, and compares.
  */
-#define GENERAL rax, rcx, rdx, rsi, rdi, r8, r9, r10
+#define GENERAL rax, rcx, rdx, rsi, rdi, r8, r9, r10, r11
 #define VECTORS 0, 1, 2, 3, 4, 5
 
 	.data

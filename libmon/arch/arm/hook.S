@@ -5,7 +5,8 @@
  *	bl	__gnu_mcount_nc	lr is now the callee
  *
  * and the hook must pop the site back into lr.  r0 to r3 and d0 to d7 may hold
- * arguments, and ip the static chain.  The stack may be misaligned.
+ * arguments, and ip the static chain.  With -fipa-ra a caller may keep a value
+ * in any other.  The stack may be misaligned.
  */
 #include "arch/elf.inc"
 
@@ -45,12 +46,32 @@ mon_new_arc:
 #ifdef __ARM_PCS_VFP
 	vpush	{d0-d7}
 	.vsave	{d0-d7}
+	/* These are numbers, or the whole program would be marked as needing them. */
+	sub	sp, #128
+	.pad	#128
+	ldr	r4, .Lhas_d32
+1:	ldrb	r4, [pc, r4]
+	cmp	r4, #0
+	.inst	0x1ccd0b20	/* vstmiane sp, {d16-d31} */
 #endif
 	ldm	r0, {r0, r1}
 	bl	mon_count_call
 #ifdef __ARM_PCS_VFP
+	cmp	r4, #0
+	.inst	0x1cdd0b20	/* vldmiane sp, {d16-d31} */
+	add	sp, #128
 	vpop	{d0-d7}
 #endif
 	pop	{r4, pc}
+#ifdef __ARM_PCS_VFP
+.Lhas_d32:
+	.word	mon_has_d32 - 1b - 8
+#endif
 	.fnend
 	.size	mon_new_arc, . - mon_new_arc
+
+	.bss
+	.globl	mon_has_d32
+	.hidden	mon_has_d32
+mon_has_d32:
+	.byte	0

@@ -1,7 +1,8 @@
 /*
  * gcc's call-counting hooks for s390x.  Both are called before the prologue,
  * so %r2 to %r6, %f0 %f2 %f4 %f6 and %v24 to %v31 may hold arguments and %r0
- * the static chain.  The vectors are saved only on the slow path.
+ * the static chain.  With -fipa-ra a caller may keep a value in any other.  The
+ * vectors are saved only on the slow path.
  *
  *	_mcount			__fentry__
  *
@@ -14,9 +15,9 @@
 #define GENERAL SAVE_AREA
 #define LINK 208
 #define FLOATING 216
-#define SITE 248
-#define CALLEE 256
-#define FRAME 264
+#define SITE 280
+#define CALLEE 288
+#define FRAME 296
 
 	.machine "z13"
 
@@ -28,8 +29,8 @@
 	stmg	%r0, %r5, GENERAL(%r15)
 	stg	%r14, LINK(%r15)
 	.cfi_rel_offset %r14, LINK
-.irp	n, 0, 2, 4, 6
-	std	%f\n, FLOATING+4*\n(%r15)
+.irp	n, 0, 1, 2, 3, 4, 5, 6, 7
+	std	%f\n, FLOATING+8*\n(%r15)
 .endr
 .endm
 
@@ -43,8 +44,8 @@
 	la	%r3, SITE(%r15)
 	brasl	%r14, mon_os_aside
 1:
-.irp	n, 0, 2, 4, 6
-	ld	%f\n, FLOATING+4*\n(%r15)
+.irp	n, 0, 1, 2, 3, 4, 5, 6, 7
+	ld	%f\n, FLOATING+8*\n(%r15)
 .endr
 	lmg	%r0, %r5, GENERAL(%r15)
 	lg	%r14, LINK(%r15)
@@ -80,7 +81,8 @@
 	larl	%r1, mon_has_vectors
 	cli	0(%r1), 0
 	je	1f
-	\instruction %v24, %v31, SAVE_AREA(%r15)
+	\instruction %v0, %v15, SAVE_AREA(%r15)
+	\instruction %v16, %v31, SAVE_AREA+256(%r15)
 1:
 .endm
 
@@ -91,13 +93,13 @@ mon_new_arc:
 	stmg	%r14, %r15, 112(%r15)
 	.cfi_offset %r14, -48
 	.cfi_offset %r15, -40
-	aghi	%r15, -(SAVE_AREA+128)
-	.cfi_adjust_cfa_offset SAVE_AREA+128
+	aghi	%r15, -(SAVE_AREA+512)
+	.cfi_adjust_cfa_offset SAVE_AREA+512
 	if_vectors vstm
 	lmg	%r2, %r3, 0(%r2)
 	brasl	%r14, mon_count_call
 	if_vectors vlm
-	lmg	%r14, %r15, SAVE_AREA+128+112(%r15)
+	lmg	%r14, %r15, SAVE_AREA+512+112(%r15)
 	.cfi_def_cfa_offset SAVE_AREA
 	.cfi_restore %r14
 	.cfi_restore %r15

@@ -1,14 +1,12 @@
 /*
  * The call-counting hook for Windows on x86-64; hook.h has the algorithm.
  *
- * It is called before the prologue, so every register that can carry an
- * argument is live: %rcx %rdx %r8 %r9, the vector registers, %r10 for the
- * static chain, and those of a sysv_abi function.  Only %r11 and the flags are
- * free.  There is no red zone, and the shadow space is the callee's.
+ * It is called before the prologue, and changes no register but the flags.
+ * There is no red zone, and the shadow space is the callee's.
  *
- *	16(%rsp)  site
- *	8(%rsp)   callee
- *	(%rsp)    %rax, once pushed
+ *	24(%rsp)  site
+ *	16(%rsp)  callee
+ *	(%rsp)    %rax and %r11, once pushed
  *
  * The sampler may stop a thread anywhere here, so each way out is an epilogue
  * of the form that an unwinder recognises.
@@ -24,31 +22,34 @@
 	.def	__fentry__; .scl 2; .type 32; .endef
 	.seh_proc __fentry__
 __fentry__:
-	mov	(%rsp), %r11
+	push	%r11
+	.seh_stackalloc 8
+	push	%rax
+	.seh_stackalloc 8
+	.seh_endprologue
+	mov	16(%rsp), %r11
 	cmp	mon_gate+8(%rip), %r11
 	jae	2f
 	cmp	mon_gate(%rip), %r11
 	jb	2f
-	push	%rax
-	.seh_stackalloc 8
-	.seh_endprologue
 	mov	_tls_index(%rip), %eax
 	mov	%gs:MON_THREAD_STORAGE, %r11
 	mov	(%r11,%rax,8), %rax
 	mov	mon_first_local@secrel32(%rax), %rax
-	mov	8(%rsp), %r11
-	count	8(%rsp), 16(%rsp), 3f
-	pop	%rax
-2:	ret
+	mov	16(%rsp), %r11
+	count	16(%rsp), 24(%rsp), 3f
+2:	pop	%rax
+	pop	%r11
+	ret
 
 3:	try_next_cell
-	mov	16(%rsp), %r11
 	pop	%rax
+	pop	%r11
 	jmp	mon_new_arc
 	.seh_endproc
 
 /*
- * Calls mon_count_call(%r11, callee) and leaves every register as it was.  The
+ * Calls mon_count_call(site, callee) and leaves every register as it was.  The
  * frame is smaller than a page, so it cannot step over the stack's guard.
  */
 	.def	mon_new_arc; .scl 3; .type 32; .endef
@@ -59,15 +60,15 @@ mon_new_arc:
 	mov	%rsp, %rbp
 	.seh_setframe %rbp, 0
 	.seh_endprologue
-.irp	register, rax, rcx, rdx, r8, r9, r10
+.irp	register, rax, rcx, rdx, r8, r9, r10, r11
 	push	%\register
 .endr
 	sub	$SHADOW_SPACE+MON_XSAVE_SIZE, %rsp
 	and	$-64, %rsp
-	mov	%r11, %rcx
+	mov	16(%rbp), %rcx
 	count_slowly SHADOW_SPACE, 8(%rbp), %rdx
-	lea	-48(%rbp), %rsp
-.irp	register, r10, r9, r8, rdx, rcx, rax
+	lea	-56(%rbp), %rsp
+.irp	register, r11, r10, r9, r8, rdx, rcx, rax
 	pop	%\register
 .endr
 	pop	%rbp
