@@ -92,7 +92,7 @@ demo:
 	@$(MAKE) -q all || { echo 'Building libmon in $(O) ...' && $(MAKE) -s all; }
 	@mkdir -p $(O)/demo && cp compat/demo/sort.c $(O)/demo
 	@cd $(O)/demo && PATH="$$PWD/../bin:$$PATH" && \
-	    for command in 'moncc -O -p -o sort sort.c' ./sort 'prof sort'; do \
+	    for command in 'moncc -O2 -p -o sort sort.c' ./sort 'prof sort'; do \
 		echo "\$$ $$command" && $$command || exit; \
 	    done
 

@@ -18,7 +18,8 @@ void selection_sort(int *numbers);
 void shell_sort(int *numbers);
 void try_sort(void (*sort)(int *));
 
-void
+/* An inlined call would not be counted. */
+__attribute__((noinline)) void
 swap(int *a, int *b)
 {
 	int kept = *a;
