@@ -9,7 +9,11 @@ SHIMS = cc c89 c99 gcc clang c++ g++ clang++ gfortran f77 f95
 MONCC_SOURCES = $(filter-out %/stub.c %/stub_hook.c \
 	$(if $(EXE),%/posix.c,%/windows.c), \
 	$(wildcard compat/moncc/*.c compat/moncc/*/*.c))
-MONCC_OBJECTS = $(MONCC_SOURCES:%.c=$(O)/%.o) $(O)/compat/elf.o
+# It reads objects and their line numbers with prof's code.
+MONCC_SHARED = libmon/format/elf libmon/format/support prof/base/memory \
+	prof/base/table prof/symbols/source_pool \
+	$(addprefix prof/symbols/dwarf/,inflate lines value)
+MONCC_OBJECTS = $(MONCC_SOURCES:%.c=$(O)/%.o) $(MONCC_SHARED:%=$(O)/prof/%.o)
 
 # Names relative to $(O), and to PREFIX.
 MONCC_LINKS = bin/monc++$(EXE) $(SHIMS:%=libexec/mon/%$(EXE))
@@ -26,11 +30,7 @@ all: moncc
 
 $(O)/compat/%.o: compat/%.c
 	@mkdir -p $(@D)
-	$(CC) $(BASE_CFLAGS) -Ilibmon $(CPPFLAGS) $(CFLAGS) -c -o $@ $<
-
-$(O)/compat/elf.o: libmon/format/elf.c
-	@mkdir -p $(@D)
-	$(CC) $(BASE_CFLAGS) -Ilibmon $(CPPFLAGS) $(CFLAGS) -c -o $@ $<
+	$(CC) $(BASE_CFLAGS) $(PROF_INCLUDES) $(CPPFLAGS) $(CFLAGS) -c -o $@ $<
 
 $(O)/bin/moncc$(EXE): $(MONCC_OBJECTS)
 	@mkdir -p $(@D)

@@ -1,298 +1,316 @@
-/* Has a compiler emit hooks, and keep functions in the order of the source. */
-#include <string.h>
+/*
+ * What the compiler accepts alone must compile here too, and so must K&R C.
+ * Only the compiler can say what it accepts.  So after a failure moncc tries
+ * again with concessions, and shows the messages of just one attempt.
+ */
+#define _XOPEN_SOURCE 700
 
+#include "compile.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "amend.h"
 #include "files.h"
-#include "filter/filter.h"
+#include "plan.h"
+#include "scratch.h"
+#include "system.h"
 
 enum {
-	C17 = 201710,
-	FIRST_GCC_THAT_FOLDS = 5,
-	FIRST_GCC_WITH_IPA_RA = 5,
-	FIRST_GCC_WITH_ALL_LINES = 12
+	MODEST = NO_COMMON_SYMBOLS | NO_SECTIONS | NO_ROOM | NO_IMPLIED_CALLS,
+	PLAIN = MODEST | NO_HOOKS
 };
 
-/* The last option that begins with one of the prefixes, or NULL. */
-static const char *
-last_option(const struct compiler *compiler, const struct request *request,
-    const char *const *prefixes)
-{
-	const struct words *lists[] = {&request->options, &compiler->command};
+struct work {
+	const struct job *job;
+	const char
+	    *input_copy;    /* of the standard input, if that is the source */
+	const char *source; /* preprocessed, if that is needed and can be had */
+	unsigned concessions; /* that the source calls for from the start */
+	struct words tried;   /* each command, as one string */
+};
 
-	for (size_t list = 0; list < sizeof(lists) / sizeof(lists[0]); list++)
-		for (size_t i = lists[list]->count; i-- > 0;)
-			if (starts_with_any(lists[list]->at[i], prefixes))
-				return lists[list]->at[i];
-	return NULL;
+struct attempt {
+	struct plan plan;
+	int status;
+	struct mon_bytes output;
+	const char *messages;
+};
+
+static struct attempt
+run_quietly(
+    const struct work *work, struct plan plan, const struct words *arguments)
+{
+	const struct job *job = work->job;
+	const char *streams[] = {
+	    work->input_copy, scratch_path("out"), scratch_path("err")};
+	struct attempt attempt = {.plan = plan};
+
+	attempt.status = run_with(
+	    command_with(job->compiler, job->request, &plan.flags, arguments)
+		.at,
+	    streams);
+	attempt.output = read_bytes(fopen(streams[STDOUT_FILENO], "r"));
+	attempt.messages = read_and_close(fopen(streams[STDERR_FILENO], "r"));
+	if (attempt.output.data == NULL || attempt.messages == NULL)
+		DIE(streams[STDERR_FILENO], ": the file has gone");
+	return attempt;
 }
 
-bool
-has_option(const struct compiler *compiler, const struct request *request,
-    const char *const *prefixes)
+static struct plan
+plan_for(const struct job *job, unsigned concessions)
 {
-	return last_option(compiler, request, prefixes) != NULL;
+	const char *terminal = getenv("TERM");
+	struct plan plan =
+	    plan_compile(job->compiler, job->request, job->input, concessions);
+
+	/* The compiler cannot see where its messages are going. */
+	if (isatty(STDERR_FILENO) && terminal != NULL &&
+	    strcmp(terminal, "dumb") != 0 && getenv("NO_COLOR") == NULL)
+		ADD(&plan.flags.first, "-fdiagnostics-color=always");
+	return plan;
 }
 
+/* Does nothing, and returns false, if that has been tried or cannot work. */
 static bool
-wants_debugging(const struct compiler *compiler, const struct request *request)
+try_with(struct work *work, unsigned concessions, struct attempt *attempt)
 {
-	const char *option = last_option(compiler, request, LIST("-g"));
+	const struct plan plan =
+	    plan_for(work->job, work->concessions | concessions);
+	const char *flags =
+	    JOIN(join_list(plan.flags.first.at), join_list(plan.flags.last.at));
 
-	return option != NULL && strcmp(option, "-g0") != 0;
+	if (plan.obstacle != NULL || in_list(flags, work->tried.at))
+		return false;
+	ADD(&work->tried, flags);
+	*attempt = run_quietly(work, plan, &work->job->arguments);
+	return true;
 }
 
-/* Undoes the changes of default that have outlawed K&R C. */
-static void
-accept_old_c(struct words *flags, const struct compiler *compiler,
-    const struct request *request)
-{
-	ADD(flags, "-fcommon");
-	if (compiler->c_standard > C17)
-		ADD(flags, "-std=gnu17");
-	if (compiler->gcc >= 14)
-		ADD(flags, "-fpermissive");
-	if (compiler->clang && !request->strict)
-		ADD(flags, "-Wno-error=implicit-function-declaration",
-		    "-Wno-error=implicit-int", "-Wno-error=int-conversion",
-		    "-Wno-error=incompatible-pointer-types",
-		    "-Wno-error=return-type");
-}
-
-static void
-keep_every_call(struct words *flags, const struct compiler *compiler,
-    const struct request *request)
-{
-	ADD(flags, "-fno-inline", "-fno-optimize-sibling-calls");
-	if (compiler->gcc)
-		ADD(flags, "-fno-ipa-pure-const", "-fno-ipa-cp",
-		    "-fno-ipa-sra");
-	if (compiler->gcc >= 11)
-		ADD(flags, "-fno-ipa-modref");
-	/* At link time gcc deletes calls in spite of all these. */
-	if (compiler->gcc && request->lto &&
-	    (request->c_source || request->other_source))
-		ADD(flags, "-fno-lto");
-	/*
-	 * clang deletes a call that has no effect, and has no flag against it.
-	 * Its coverage counters are an effect; nothing reads or writes them
-	 * out.
-	 */
-	if (compiler->clang)
-		ADD(flags, "-Xclang", "-fprofile-instrument=clang");
-}
-
-bool
-has_pads(const struct compiler *compiler)
-{
-	return starts_with_any(
-	    compiler->target, LIST("x86_64-linux", "aarch64-linux"));
-}
-
-/* The filter's task, if any.  These options rule out a call of __fentry__. */
-static unsigned
-pads_for(const struct compiler *compiler, const struct request *request)
-{
-	if (!request->counted || !has_pads(compiler))
-		return 0;
-	if (starts_with_any(compiler->target, LIST("aarch64")))
-		return FILTER_AARCH64_PADS;
-	if (has_option(compiler, request,
-		LIST("-mno-fentry", "-mcmodel=large", "-fsplit-stack")))
-		return 0;
-	/* A debugger's breakpoint would miss the calls that sites' pads count.
-	 */
-	if (in_list(request->optimization, LIST("-O0", "-Og")) &&
-	    wants_debugging(compiler, request))
-		return FILTER_X86_64_PADS | FILTER_NO_SITES;
-	return FILTER_X86_64_PADS;
-}
-
-/* With at_entry, the hook comes before the prologue and needs no frame. */
-static void
-count_calls(struct words *flags, const struct compiler *compiler, bool at_entry)
-{
-	if (!at_entry)
-		ADD(flags, "-fno-omit-frame-pointer");
-	/*
-	 * With -fipa-ra a caller keeps values in registers that the callee's
-	 * own code leaves alone, but its pad or hook may not.  -p turns that
-	 * off only until the first #pragma GCC optimize or optimize attribute.
-	 */
-	if (compiler->gcc >= FIRST_GCC_WITH_IPA_RA)
-		ADD(flags, "-fno-ipa-ra");
-	if (!compiler->clang) {
-		/* gcc for illumos refuses -p in a link, but not for cc1 alone.
-		 */
-		ADD(flags, compiler->is_illumos ? "-Wp,-p" : "-p",
-		    at_entry ? "-mfentry" : NULL);
-		return;
-	}
-	/* A plain -pg would add a start file, the wrong one for -static-pie. */
-	ADD(flags, "-Xclang", "-pg");
-	/* On Windows the frame pointer does not lead to the return address. */
-	if (at_entry || compiler->is_windows)
-		ADD(flags, "-Xclang", "-mfentry");
-}
-
-static void
-time_calls(struct words *flags, const struct compiler *compiler,
-    const struct request *request)
-{
-	/*
-	 * The hooks take a function's address, and members of std::string that
-	 * clang inlines have none: the library does not export them.
-	 */
-	const bool late =
-	    compiler->clang && (compiler->cxx || request->other_source);
-
-	ADD(flags,
-	    late ? "-finstrument-functions-after-inlining" :
-		   "-finstrument-functions");
-}
-
-/* Whether a link has inputs besides its sources and the system's libraries. */
+/* Stops at the first that succeeds.  The list ends with 0. */
 static bool
-has_objects(const struct request *request)
+try_each(struct work *work, const unsigned *list, struct attempt *attempt)
 {
-	for (size_t i = 0; i < request->preprocessing.count; i++) {
-		const char *word = request->preprocessing.at[i];
-
-		if (starts_with_any(word, LIST("-L")) ||
-		    (*word != '-' && is_file(word) &&
-			!in_list(word, request->sources.at)))
+	for (; *list != 0; list++)
+		if (try_with(work, *list, attempt) && attempt->status == 0)
 			return true;
-	}
 	return false;
 }
 
-/*
- * At link time clang inlines functions hook and all, and their calls then count
- * as the caller's.  Returns whether -flto stays, as other inputs may need it.
- */
+/* A string may hold a NUL; as \000 it means the same, and ends no text. */
+static const char *
+as_text(struct mon_bytes bytes)
+{
+	struct words pieces = {0};
+
+	if (bytes.data == NULL)
+		return NULL;
+	for (size_t at = 0; at <= bytes.size;
+	     at += strlen((const char *)bytes.data + at) + 1)
+		ADD(&pieces, at > 0 ? "\\000" : "",
+		    (const char *)bytes.data + at);
+	return join_list(pieces.at);
+}
+
 static bool
-restrain_lto(struct words *flags, const struct compiler *compiler,
-    const struct request *request)
+can_reread(const struct work *work)
 {
-	bool stays;
-
-	if (!request->lto || !compiler->clang || !request->counted)
-		return request->lto;
-	stays = request->stage == STAGE_LINK &&
-	    (request->sources.count == 0 || has_objects(request));
-	ADD(flags, stays ? "-fno-inline" : "-fno-lto");
-	return stays;
+	return work->input_copy != NULL || is_file(work->job->input->path);
 }
 
-/*
- * These change the code, and so serve only where that is wanted or the filter
- * cannot work.  They go together: with -fno-reorder-functions alone, gcc 12
- * emits a cold part from which no exception can be caught.
- */
-static void
-order_by_flags(struct words *flags, const struct compiler *compiler)
+/* NULL if the plan has no use for it, or it is not to be had. */
+static const char *
+preprocessed(const struct work *work, const struct plan *plan)
 {
-	ADD(flags, "-fno-toplevel-reorder", "-fno-reorder-functions",
-	    "-fno-reorder-blocks-and-partition");
-	if (compiler->gcc >= FIRST_GCC_THAT_FOLDS)
-		ADD(flags, "-fno-ipa-icf");
+	const struct input *input = work->job->input;
+	struct words arguments = {0};
+	struct attempt attempt;
+
+	if (input->language > LANGUAGE_CXX || !can_reread(work) ||
+	    work->job->output == NULL ||
+	    !(plan->has_sections || plan->spares_naked ||
+		plan->spares_tail_callers || plan->defines_inlines))
+		return NULL;
+	if (input->is_preprocessed)
+		return as_text(contents_of(
+		    work->input_copy ? work->input_copy : input->path));
+	add_list(&arguments, work->job->request->preprocessing.at);
+	ADD(&arguments, "-w", "-E", "-x", input->kind, input->path);
+	attempt = run_quietly(work, *plan, &arguments);
+	return attempt.status == 0 ? as_text(attempt.output) : NULL;
 }
 
-/* The filter needs a section and a line number for each function. */
-static unsigned
-order_by_filter(struct additions *additions, const struct compiler *compiler,
-    const struct request *request)
-{
-	const char *lines = compiler->clang ? "-gline-tables-only" : "-g1";
-	const bool unwanted = !wants_debugging(compiler, request);
-
-	ADD(&additions->last, "-ffunction-sections");
-	/* Older ones give no line to a function that they found a twin of. */
-	if (compiler->gcc >= FIRST_GCC_THAT_FOLDS &&
-	    compiler->gcc < FIRST_GCC_WITH_ALL_LINES)
-		ADD(&additions->last, "-fno-ipa-icf");
-	ADD(unwanted ? &additions->last : &additions->first, lines);
-	return FILTER_ORDER | (unwanted ? FILTER_DROP_LINES : 0);
-}
-
-/*
- * For gcc's -flto.  The line numbers stay in the objects, for the link to use,
- * and the link makes one file of assembly, so that all of it can be ordered.
- */
-static unsigned
-order_at_link_time(struct additions *additions, const struct compiler *compiler,
-    const struct request *request)
-{
-	if (request->sources.count > 0)
-		ADD(wants_debugging(compiler, request) ? &additions->first :
-							 &additions->last,
-		    "-g1");
-	ADD(&additions->last, "-ffunction-sections", "-flto-partition=one");
-	return FILTER_ORDER;
-}
-
-/* Whether the command will run an assembler on what the compiler makes. */
+/* Replaces the output, if it can.  The first compile has given the messages. */
 static bool
-makes_assembly(
-    const struct compiler *compiler, const struct request *request, bool lto)
+compile_text(const struct work *work, const struct plan *plan, const char *text)
 {
-	if (request->makes_no_code)
+	const struct job *job = work->job;
+	const struct mon_bytes earlier = contents_of(job->output);
+	const char *path = scratch_path("amended");
+	struct words arguments = {0};
+
+	replace_file(path, (struct mon_bytes){(uint8_t *)text, strlen(text)});
+	add_list(&arguments, job->request->preprocessing.at);
+	ADD(&arguments, "-w", job->request->runs_linker ? "-c" : "-w", "-o",
+	    job->output, "-x", plan->is_c ? "cpp-output" : "c++-cpp-output",
+	    path);
+	if (run_quietly(work, *plan, &arguments).status == 0)
+		return true;
+	if (earlier.data != NULL)
+		replace_file(job->output, earlier);
+	return false;
+}
+
+/* Returns whether the output has been made again, from amended source. */
+static bool
+amend(const struct work *work, struct plan *plan, const char *source)
+{
+	struct words *wanted = &plan->treatment.weak, names = {0}, more;
+	const char *text = source;
+	bool is_remade;
+
+	if (plan->spares_naked)
+		text = spare_naked_functions(text);
+	if (plan->spares_tail_callers)
+		text = spare_tail_callers(text);
+	if (plan->defines_inlines)
+		names = inline_names(text);
+	is_remade = text != source && compile_text(work, plan, text);
+	/* A new definition may call another inline function. */
+	while ((more = undefined_in(work->job->output, names.at)).count > 0 &&
+	    !in_list(more.at[0], wanted->at)) {
+		add_list(wanted, more.at);
+		if (!compile_text(work, plan, define_inlines(text, wanted)))
+			break;
+	}
+	return is_remade;
+}
+
+/* False if the object is left without hooks. */
+static bool
+finish(const struct work *work, struct plan plan, bool has_hooks)
+{
+	if (work->job->output == NULL || plan.obstacle != NULL)
 		return false;
-	if (compiler->clang)
-		return request->sources.count > 0 && !lto &&
-		    !has_option(
-			compiler, request, LIST("-emit-llvm", "--analyze"));
-	/* gcc optimizes at link time, -flto or not, if any object asks for it.
-	 */
-	return request->sources.count > 0 || request->stage == STAGE_LINK;
+	if ((plan.treatment.source = work->source) != NULL)
+		has_hooks |= amend(work, &plan, work->source);
+	if (has_hooks)
+		treat_object(work->job->output, &plan.treatment);
+	return has_hooks;
 }
 
-static void
-add_hooks(struct additions *additions, const struct compiler *compiler,
-    const struct request *request)
+static int
+show(const struct attempt *attempt)
 {
-	struct words *last = &additions->last;
-	const bool lto = restrain_lto(last, compiler, request);
-	const bool only_c =
-	    request->c_source && !request->other_source && !compiler->cxx;
-	const bool filtered = makes_assembly(compiler, request, lto) &&
-	    can_filter(compiler, request);
-	const bool at_link_time = lto || request->sources.count == 0;
-	/* A link without -O takes its level from the objects. */
-	const bool unoptimized = request->every_call ||
-	    (strcmp(request->optimization, "-O0") == 0 &&
-		request->sources.count > 0);
-	unsigned tasks = filtered ? pads_for(compiler, request) : 0;
-
-	if (only_c)
-		accept_old_c(&additions->first, compiler, request);
-	if (compiler->gcc && !unoptimized && filtered &&
-	    compiler->gcc >= FIRST_GCC_WITH_ALL_LINES && at_link_time)
-		tasks |= order_at_link_time(additions, compiler, request);
-	else if (compiler->gcc && (!filtered || at_link_time || unoptimized))
-		order_by_flags(last, compiler);
-	else if (filtered)
-		tasks |= order_by_filter(additions, compiler, request);
-	ADD(last, "-fasynchronous-unwind-tables");
-	if (request->timed)
-		time_calls(last, compiler, request);
-	else
-		count_calls(last, compiler, (tasks & FILTER_X86_64_PADS) != 0);
-	/* At -O0 a missing definition is an error without moncc too. */
-	if (only_c && (request->timed || request->every_call) &&
-	    strcmp(request->optimization, "-O0") != 0)
-		tasks |= FILTER_DEFINE_INLINES;
-	if (filtered && tasks != 0)
-		start_filter(additions, compiler, request, tasks);
+	fwrite(attempt->output.data, 1, attempt->output.size, stdout);
+	if (fflush(stdout) != 0)
+		die("cannot write the standard output");
+	fputs(attempt->messages, stderr);
+	return attempt->status;
 }
 
-void
-add_compile_flags(struct additions *additions, const struct compiler *compiler,
-    const struct request *request)
+static size_t
+error_count(const struct attempt *attempt)
 {
-	/* Some of what follows is of no use to the assembler or the linker. */
-	if (compiler->clang)
-		ADD(&additions->first, "-Qunused-arguments");
-	if (request->every_call)
-		keep_every_call(&additions->last, compiler, request);
-	if (request->counted || request->timed)
-		add_hooks(additions, compiler, request);
+	size_t count = 0;
+
+	for (const char *at = attempt->messages;
+	     (at = strstr(at, "error")) != NULL; at++)
+		count++;
+	return count;
+}
+
+static const char *
+first_error(const struct attempt *attempt)
+{
+	const struct words lines = split(attempt->messages, "\n");
+
+	for (size_t i = 0; i < lines.count; i++)
+		if (strstr(lines.at[i], "rror:") ||
+		    strstr(lines.at[i], "sorry"))
+			return lines.at[i];
+	return lines.at[0];
+}
+
+/* The hooks are what the compiler refuses, so the file goes without them. */
+static int
+do_without_hooks(struct work *work, const struct attempt *refused)
+{
+	const struct job *job = work->job;
+	const struct attempt plain =
+	    run_quietly(work, plan_for(job, PLAIN), &job->arguments);
+
+	if (show(&plain) == 0 && !finish(work, refused->plan, false))
+		fprintf(stderr, "moncc: %s: its calls will not be %s: %s\n",
+		    job->input->path, job->request->timed ? "timed" : "counted",
+		    refused->plan.obstacle != NULL ? refused->plan.obstacle :
+						     first_error(refused));
+	return plain.status;
+}
+
+/*
+ * A build system's probe must get the compiler's own answer, or the program
+ * would be configured in another way.  But autoconf's probes were K&R C
+ * themselves before they said "main (void)".
+ */
+static bool
+is_probe(const char *path)
+{
+	const char *full = real_path(path);
+
+	return full != NULL &&
+	    (strstr(full, "/CMakeScratch/") || strstr(full, "/CMakeTmp/") ||
+		strstr(full, "/meson-private/") ||
+		(strcmp(base_name(full), "conftest.c") == 0 &&
+		    file_holds(full, "main (void)")));
+}
+
+/* After the first attempt, which failed. */
+static int
+concede(struct work *work, const struct attempt *first)
+{
+	static const unsigned for_new_c[] = {NO_COMMON_SYMBOLS, NO_SECTIONS,
+	    NO_IMPLIED_CALLS, OWN_HOOKS, MODEST, 0};
+	static const unsigned for_old_c[] = {
+	    OLD_C, OLD_C | (MODEST & ~NO_COMMON_SYMBOLS), 0};
+	struct attempt plain = *first, other = *first;
+
+	try_with(work, PLAIN, &plain);
+	if (plain.status == 0 ?
+		try_each(work, for_new_c, &other) :
+		first->plan.is_c && !is_probe(work->job->input->path) &&
+		    try_each(work, for_old_c, &other)) {
+		/* Another dialect or level selects other parts of the headers.
+		 */
+		work->source = preprocessed(work, &other.plan);
+		finish(work, other.plan, true);
+		return show(&other);
+	}
+	if (plain.status == 0)
+		return do_without_hooks(work, first);
+	return show(
+	    error_count(&other) < error_count(&plain) ? &other : &plain);
+}
+
+int
+compile(const struct job *job)
+{
+	struct work work = {.job = job};
+	struct attempt first = {.plan = plan_for(job, 0)};
+
+	if (in_list(job->input->path, LIST("-", "/dev/stdin")))
+		replace_file(
+		    work.input_copy = scratch_path("in"), read_bytes(stdin));
+	work.source = preprocessed(&work, &first.plan);
+	if (work.source != NULL && first.plan.has_sections &&
+	    returns_to_text(work.source))
+		work.concessions = NO_SECTIONS;
+	if (!try_with(&work, 0, &first))
+		return do_without_hooks(&work, &first);
+	if (first.status != 0 && can_reread(&work))
+		return concede(&work, &first);
+	if (show(&first) == 0)
+		finish(&work, first.plan, true);
+	return first.status;
 }

@@ -6,7 +6,6 @@
 
 #include <errno.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "system.h"
 #include "words.h"
@@ -29,6 +28,14 @@ dir_name(const char *path)
 	return copy(path, length > 0 ? length - 1 : 0);
 }
 
+char *
+without_extension(const char *path)
+{
+	const char *dot = strrchr(base_name(path), '.');
+
+	return copy(path, dot != NULL ? (size_t)(dot - path) : strlen(path));
+}
+
 bool
 is_file(const char *path)
 {
@@ -37,78 +44,52 @@ is_file(const char *path)
 	return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
-static char *
-read_bytes(FILE *file, size_t *size)
+struct mon_bytes
+read_bytes(FILE *file)
 {
-	char *text = NULL;
-	size_t used = 0, room = BUFSIZ;
+	struct mon_bytes bytes = {0};
+	size_t room = BUFSIZ;
 
 	if (file == NULL)
-		return NULL;
+		return bytes;
 	do {
 		room *= 2;
-		text = resize(text, room + 1);
-		used += fread(text + used, 1, room - used, file);
-	} while (used == room);
-	text[used] = '\0';
+		bytes.data = resize(bytes.data, room + 1, 1);
+		bytes.size +=
+		    fread(bytes.data + bytes.size, 1, room - bytes.size, file);
+	} while (bytes.size == room);
+	bytes.data[bytes.size] = '\0';
 	if (file != stdin)
 		fclose(file);
-	*size = used;
-	return text;
+	return bytes;
 }
 
 char *
 read_and_close(FILE *file)
 {
-	size_t size;
-
-	return read_bytes(file, &size);
+	return (char *)read_bytes(file).data;
 }
 
-char *
-read_code(FILE *file)
+struct mon_bytes
+contents_of(const char *path)
 {
-	static const char escape[] = "\\000";
-	const size_t escape_size = sizeof(escape) - 1;
-	size_t size = 0, end;
-	char *text = read_bytes(file, &size);
-
-	if (text == NULL)
-		return NULL;
-	end = size;
-	for (size_t i = 0; i < size; i++)
-		end += text[i] == '\0' ? escape_size - 1 : 0;
-	text = resize(text, end + 1);
-	text[end] = '\0';
-	/* From the back, so that no byte is overwritten before it has moved. */
-	while (size < end)
-		if (text[--size] == '\0')
-			memcpy(
-			    text + (end -= escape_size), escape, escape_size);
-		else
-			text[--end] = text[size];
-	return text;
-}
-
-FILE *
-temporary_file(void)
-{
-	FILE *file = tmpfile();
-
-	if (file == NULL)
-		DIE("cannot make a temporary file: ", strerror(errno));
-	return file;
+	return read_bytes(is_file(path) ? fopen(path, "rb") : NULL);
 }
 
 void
-use_as_input(FILE *file)
+replace_file(const char *path, struct mon_bytes bytes)
 {
-	if (fflush(file) != 0 || ferror(file) ||
-	    fseek(file, 0, SEEK_SET) != 0 ||
-	    dup2(fileno(file), STDIN_FILENO) < 0)
-		DIE("cannot write a temporary file: ", strerror(errno));
-	if (fileno(file) != STDIN_FILENO)
-		fclose(file);
+	FILE *file;
+
+	remove(path);
+	if ((file = fopen(path, "wb")) == NULL ||
+	    fwrite(bytes.data, 1, bytes.size, file) != bytes.size ||
+	    fclose(file) != 0) {
+		const char *reason = strerror(errno);
+
+		remove(path);
+		DIE(path, ": ", reason);
+	}
 }
 
 bool

@@ -4,27 +4,30 @@
 #include <stdbool.h>
 #include <stdio.h>
 
+#include "format/profile.h"
+
 const char *base_name(const char *path);
 
 /* Of a result of real_path(); that of "/name" is "". */
 char *dir_name(const char *path);
+char *without_extension(const char *path);
 
 /* Whether it is a regular file, which can be read without using it up. */
 bool is_file(const char *path);
 
-/* Returns the text, or NULL if the file is NULL.  Leaves stdin open. */
+/*
+ * These give no data if the file is NULL, or not a regular one.  A NUL follows
+ * the data.  They leave stdin open.
+ */
+struct mon_bytes read_bytes(FILE *file);
 char *read_and_close(FILE *file);
+struct mon_bytes contents_of(const char *path);
 
 /*
- * The same for assembly or C, which may hold NUL bytes in comments and strings.
- * Each becomes \000, which means the same there and does not end the text.
+ * Makes a new file, since ccache may have linked the old one into its cache.
+ * Failure is fatal, and leaves none.
  */
-char *read_code(FILE *file);
-
-/* An empty file that goes when it is closed.  Failure is fatal. */
-FILE *temporary_file(void);
-/* Closes such a file; commands will read it as their standard input. */
-void use_as_input(FILE *file);
+void replace_file(const char *path, struct mon_bytes bytes);
 
 /* Whether a regular file of any size holds a short string. */
 bool file_holds(const char *path, const char *text);

@@ -8,16 +8,23 @@ struct additions {
 	struct words first;	/* the user's arguments may override these */
 	struct words libraries; /* these go before any -lc */
 	struct words last;
-	bool filters_output; /* filter_output() must follow the compiler */
 };
 
-void add_compile_flags(struct additions *additions,
-    const struct compiler *compiler, const struct request *request);
+/* The compiler, with some of the user's arguments among the additions. */
+struct words command_with(const struct compiler *compiler,
+    const struct request *request, const struct additions *additions,
+    const struct words *arguments);
 
-/* Whether the target is one that libmon/format/pads.h describes. */
+/* Whether the target is the one that libmon/format/pads.h describes. */
 bool has_pads(const struct compiler *compiler);
 
-/* Whether an option, perhaps one in MONCC, begins with one of these. */
+/*
+ * The last option, perhaps one in MONCC, that begins with one of the prefixes
+ * and with none of the others; or "".
+ */
+const char *last_option(const struct compiler *compiler,
+    const struct request *request, const char *const *prefixes,
+    const char *const *but_not);
 bool has_option(const struct compiler *compiler, const struct request *request,
     const char *const *prefixes);
 

@@ -166,6 +166,20 @@ add_start_of_code(struct words *last, const struct compiler *compiler,
 		add_aid(last, "", dir, "names.ld");
 }
 
+/* Nothing refers to it until the pads are filled in. */
+static void
+add_pad_table(
+    struct additions *additions, const struct request *request, const char *dir)
+{
+	const char *name =
+	    request->shared ? "pads_library.o" : "pads_program.o";
+
+	if (!is_file(JOIN(dir, "/mon/", name)))
+		return;
+	ADD(&additions->first, "-Wl,-u,_mon_pad_miss");
+	add_aid(&additions->libraries, "", dir, name);
+}
+
 /* A DLL cannot reach a copy in the program, so they share mon.dll. */
 static void
 add_windows_runtime(
@@ -202,6 +216,8 @@ add_runtime(struct additions *additions, const struct compiler *compiler,
 		if (request->timed)
 			wrap_jumps(additions, compiler, request, dir);
 	}
+	if (has_pads(compiler) && !request->hook_only)
+		add_pad_table(additions, request, dir);
 	if (!request->shared) {
 		add_program_runtime(additions, compiler, request, dir);
 		check_glibc(additions, compiler, request, dir);

@@ -63,6 +63,15 @@ linker_words(const struct compiler *compiler, const struct request *request)
 	return words;
 }
 
+static bool
+is_source(const struct request *request, const char *path)
+{
+	for (size_t i = 0; i < request->input_count; i++)
+		if (strcmp(request->inputs[i].path, path) == 0)
+			return true;
+	return false;
+}
+
 /* Any input that is text may be a script.  Objects soon come to a NUL. */
 static bool
 has_version_command(const char *path)
@@ -97,8 +106,7 @@ may_hide_runtime(const struct compiler *compiler, const struct request *request)
 		    (strstr(value, "ALL") != NULL ||
 			strstr(value, "libmon") != NULL))
 			return true;
-		if (!in_list(word, request->sources.at) &&
-		    has_version_command(word))
+		if (!is_source(request, word) && has_version_command(word))
 			return true;
 	}
 	return false;

@@ -2,10 +2,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "assembler.h"
 #include "files.h"
-#include "filter/filter.h"
+#include "fill.h"
 #include "link.h"
-#include "patch/patch.h"
+#include "plan.h"
+#include "scratch.h"
+#include "steps.h"
 #include "stub.h"
 #include "system.h"
 
@@ -13,22 +16,12 @@ static const char *const *
 command_line(const struct compiler *compiler, const struct request *request,
     const struct additions *additions)
 {
-	struct words command = {0};
+	struct words arguments = {0};
 
-	add_list(&command, compiler->command.at);
-	add_list(&command, additions->first.at);
-	add_list(&command, request->before_libc.at);
-	add_list(&command, additions->libraries.at);
-	add_list(&command, request->from_libc.at);
-	add_list(&command, additions->last.at);
-	/*
-	 * Uses our private copy of the headers.  The public folder may be
-	 * /usr/include, which is wrong for a cross compiler.
-	 */
-	if (request->includes && request->stage != STAGE_NONE)
-		ADD(&command, "-isystem",
-		    JOIN(compiler->root, "/lib/mon/include"));
-	return command.at;
+	add_list(&arguments, request->before_libc.at);
+	add_list(&arguments, additions->libraries.at);
+	add_list(&arguments, request->from_libc.at);
+	return command_with(compiler, request, additions, &arguments).at;
 }
 
 static const char *
@@ -94,6 +87,38 @@ prepare_link(struct additions *additions, const struct compiler *compiler,
 	return true;
 }
 
+/* Whether a command that only compiles has any other file. */
+static bool
+has_more_to_do(const struct request *request)
+{
+	return request->runs_linker ||
+	    (request->output == NULL &&
+		request->files.count > request->input_count);
+}
+
+/* Returns only if the command still has to be run, for the link. */
+static struct additions
+compile_with_hooks(const struct compiler *compiler, struct request *request)
+{
+	struct plan plan = {0};
+
+	if (request->input_count > 0) {
+		const int status = compile_inputs(compiler, request);
+
+		if (status != 0 || !has_more_to_do(request))
+			exit(status);
+	}
+	if (request->runs_linker)
+		plan = plan_link(compiler, request);
+	else /* a language that only the compiler knows */
+		plan = plan_compile(compiler, request,
+		    &(struct input){.language = LANGUAGE_OTHER},
+		    NO_SECTIONS | NO_ROOM);
+	if (plan.treatment.orders)
+		stand_in(&plan.flags, compiler, request, &plan.treatment);
+	return plan.flags;
+}
+
 int
 main(int argc, char **argv)
 {
@@ -102,7 +127,7 @@ main(int argc, char **argv)
 	const char *const *arguments = (const char *const *)argv + 1;
 
 	if (strcmp(base_name(argv[0]), "as") == 0)
-		assemble(arguments);
+		return assemble(arguments);
 	struct compiler compiler = find_compiler(argv[0]);
 
 	if (compiler.nested) {
@@ -117,29 +142,29 @@ main(int argc, char **argv)
 	bool links = request.stage == STAGE_LINK &&
 	    (!request.no_libc || request.from_libc.count > 0 ||
 		request.names_libmon);
-	bool patches = false;
+	bool fills = false;
 
 	if ((instruments || links) && identify_compiler(&compiler, &request)) {
-		if (instruments)
-			add_compile_flags(&additions, &compiler, &request);
-		if (links) {
+		if (instruments && (request.counted || request.timed) &&
+		    !request.only_preprocesses)
+			additions = compile_with_hooks(&compiler, &request);
+		else if (instruments && request.every_call)
+			keep_every_call(&additions.last, &compiler);
+		if (links)
 			adapt_libraries(&compiler, &request);
-			patches =
-			    prepare_link(&additions, &compiler, &request) &&
-			    has_pads(&compiler) && !request.hook_only;
-		}
+		fills = links &&
+		    prepare_link(&additions, &compiler, &request) &&
+		    has_pads(&compiler);
 	} else if (instruments || (links && request.names_libmon)) {
 		DIE(compiler.command.at[0], ": cannot preprocess ",
 		    compiler.root, PROBE,
 		    ": check the options that choose the target");
 	}
-	if (!patches && !additions.filters_output)
+	if (!fills && !has_scratch())
 		become(command_line(&compiler, &request, &additions));
 	int status = run(command_line(&compiler, &request, &additions));
 
-	if (status == 0 && patches)
-		patch_image(output_path(&compiler, &request), request.shared);
-	else if (status == 0)
-		filter_output(&request);
+	if (status == 0 && fills)
+		fill_pads(output_path(&compiler, &request));
 	return status;
 }

@@ -37,6 +37,12 @@ is_program(const char *path)
 	return is_file(path) && access(path, X_OK) == 0;
 }
 
+bool
+make_private_dir(const char *path)
+{
+	return mkdir(path, S_IRWXU) == 0;
+}
+
 void
 set_variable(const char *name, const char *value)
 {
@@ -101,7 +107,7 @@ output_of(const char *const *command)
 		become(command);
 	}
 	close(ends[1]);
-	char *text = read_code(fdopen(ends[0], "r"));
+	char *text = read_and_close(fdopen(ends[0], "r"));
 
 	if (status_of(child) == 0)
 		return text;

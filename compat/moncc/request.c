@@ -6,42 +6,50 @@
 #include "response.h"
 
 /* The value of these is the next argument, which is then no input or option. */
-static const char *const *const with_value = LIST("-o", "--output", "-x",
-    "--language", "-A", "-B", "-D", "-F", "-I", "-J", "-L", "-T", "-U", "-e",
-    "-l", "-u", "-z", "-MF", "-MJ", "-MQ", "-MT", "-Xassembler", "-Xclang",
-    "-Xlinker", "-Xpreprocessor", "-arch", "-aux-info", "-dumpbase",
-    "-dumpbase-ext", "-dumpdir", "-idirafter", "-imacros", "-imultilib",
-    "-include", "-include-pch", "-iprefix", "-iquote", "-isysroot", "-isystem",
-    "-iwithprefix", "-iwithprefixbefore", "-mllvm", "-rpath", "-specs",
-    "-target", "-wrapper", "--config", "--param", "--serialize-diagnostics",
-    "--specs", "--sysroot");
+static const char *const *const with_value =
+    LIST("-o", "--output", "-x", "--language", "-A", "-B", "-D", "-F", "-I",
+	"-J", "-L", "-T", "-U", "-e", "-l", "-u", "-z", "-MF", "-MJ", "-MQ",
+	"-MT", "-Xassembler", "-Xclang", "-Xlinker", "-Xpreprocessor", "-arch",
+	"-aux-info", "-dumpbase", "-dumpbase-ext", "-dumpdir", "-idirafter",
+	"-imacros", "-imultilib", "-include", "-include-pch", "-iprefix",
+	"-iquote", "-isysroot", "-isystem", "-iwithprefix",
+	"-iwithprefixbefore", "-mllvm", "-rpath", "-specs", "-target",
+	"-wrapper", "--config", "--param", "--serialize-diagnostics", "--specs",
+	"--sysroot", "--include", "--imacros", "-Xarch_host", "-Xopenmp-target",
+	"-dependency-file", "-ivfsoverlay", "-serialize-diagnostics");
 
 static const char *const *const selects_target = LIST("-m32", "-m64", "-mx32",
     "-mabi=", "-march=", "-B", "-arch", "-isysroot", "-specs", "-target",
     "--config", "--gcc-toolchain=", "--specs", "--sysroot", "--target=");
 
-static const char *const *const names_output =
-    LIST("-o", "--output", "-M", "-Wp,-M", "--serialize-diagnostics");
+static const char *const *const writes_file =
+    LIST("-M", "-Wp,-M", "-save-temps", "--save-temps",
+	"--serialize-diagnostics", "-serialize-diagnostics", "-ftime-trace");
 
 static const char *const *const questions =
     LIST("--help", "--print-", "--target-help", "--version", "-dumpfullversion",
 	"-dumpmachine", "-dumpspecs", "-dumpversion", "-print-");
 
-static const char *const *const without_link =
-    LIST("-E", "-M", "-MM", "-S", "-c", "-fsyntax-only", "-r", "-Wl,-r",
-	"--analyze", "--assemble", "--compile", "--precompile", "--preprocess");
+static const char *const *const without_linker =
+    LIST("-E", "-M", "-MM", "-S", "-c", "-fsyntax-only", "--analyze",
+	"--assemble", "--compile", "--precompile", "--preprocess");
 
 /* Languages as -x names them, and as suffixes do. */
-static const char *const *const c_kinds =
-    LIST("c", "c-header", "cpp-output", ".c", ".h", ".i");
-static const char *const *const cxx_kinds = LIST("c++", "c++-header",
-    "objective-c", "objective-c++", ".C", ".CPP", ".H", ".M", ".c++", ".cc",
-    ".cp", ".cpp", ".cxx", ".hh", ".hpp", ".hxx", ".m", ".mm");
-static const char *const *const other_kinds = LIST("c++-cpp-output", "f77",
-    "f77-cpp-input", "f95", "f95-cpp-input", ".F", ".F03", ".F08", ".F90",
-    ".F95", ".f", ".f03", ".f08", ".f90", ".f95", ".for", ".ftn", ".ii");
+static const char *const *const kinds[] = {
+    [LANGUAGE_C] = LIST("c", "c-header", "cpp-output", ".c", ".h", ".i"),
+    [LANGUAGE_CXX] =
+	LIST("c++", "c++-header", "c++-cpp-output", "c++-module", "objective-c",
+	    "objective-c++", ".C", ".CPP", ".H", ".M", ".c++", ".cc", ".cp",
+	    ".cpp", ".cppm", ".cxx", ".hh", ".hpp", ".hxx", ".ii", ".m", ".mm"),
+    [LANGUAGE_OTHER] = LIST("f77", "f77-cpp-input", "f95", "f95-cpp-input",
+	".F", ".F03", ".F08", ".F90", ".F95", ".FOR", ".FTN", ".f", ".f03",
+	".f08", ".f90", ".f95", ".for", ".ftn"),
+    [LANGUAGE_ASSEMBLY] =
+	LIST("assembler", "assembler-with-cpp", ".S", ".s", ".sx")};
 static const char *const *const header_kinds =
     LIST("c-header", "c++-header", ".H", ".h", ".hh", ".hpp", ".hxx");
+static const char *const *const preprocessed_kinds =
+    LIST("cpp-output", "c++-cpp-output", ".i", ".ii");
 
 /* Other systems kept their profiling runtime in these libraries. */
 static const char *const *const old_runtimes =
@@ -51,7 +59,8 @@ struct scan {
 	struct request request;
 	const char *awaiting; /* the option whose value comes next */
 	const char *language;
-	bool question, stops_early, any_input, linker_input;
+	bool question, stops_early, links_partly, any_input, linker_input;
+	bool wants_inlining;
 };
 
 static bool
@@ -74,27 +83,66 @@ is_old_library(const char *library)
 	return is_profiled_variant(library) || in_list(library, old_runtimes);
 }
 
+static bool
+find_language(const char *kind, enum language *language)
+{
+	for (size_t i = 0; i < COUNT_OF(kinds); i++)
+		if (in_list(kind, kinds[i])) {
+			*language = (enum language)i;
+			return true;
+		}
+	return false;
+}
+
 static void
 note_input(struct scan *scan, const char *path)
 {
 	struct request *request = &scan->request;
+	struct input input = {.path = path, .kind = scan->language};
 	const char *kind = scan->language;
 
 	if (is(kind, "none"))
 		kind = strrchr(base_name(path), '.');
 	if (kind == NULL)
 		kind = is(path, "-") ? "c" : "";
-	bool c = in_list(kind, c_kinds), cxx = in_list(kind, cxx_kinds);
-
-	request->c_source |= c;
-	request->other_source |= cxx || in_list(kind, other_kinds);
-	if (c || cxx || in_list(kind, other_kinds))
-		ADD(&request->sources, path);
-	request->includes |=
-	    (c || cxx) && !in_list(kind, LIST("cpp-output", ".i"));
-	request->from_stdin |= in_list(path, LIST("-", "/dev/stdin"));
+	input.is_header = in_list(kind, header_kinds);
+	input.is_preprocessed = in_list(kind, preprocessed_kinds);
 	scan->any_input = true;
-	scan->linker_input |= !in_list(kind, header_kinds);
+	scan->linker_input |= !input.is_header;
+	request->from_stdin |= in_list(path, LIST("-", "/dev/stdin"));
+	if (find_language(kind, &input.language)) {
+		request->includes |=
+		    input.language <= LANGUAGE_CXX && !input.is_preprocessed;
+		request->inputs = make_room(
+		    request->inputs, request->input_count, sizeof(input));
+		request->inputs[request->input_count++] = input;
+	} else if (!is_file(path)) {
+		/* It may be the value of an option that is unknown here. */
+		ADD(&request->compiling, path);
+		ADD(&request->preprocessing, path);
+		return;
+	}
+	ADD(&request->files, path);
+}
+
+/* Sorts an option, or its value, into the lists that are made of such words. */
+static void
+list_option(struct scan *scan, const char *option, const char *word)
+{
+	struct request *request = &scan->request;
+	enum language language;
+
+	if (starts_with_any(option, selects_target))
+		ADD(&request->target_options, word);
+	if (starts_with_any(option, LIST("-x", "--language"))) {
+		if (scan->awaiting == NULL &&
+		    find_language(scan->language, &language))
+			ADD(&request->languages, word);
+	} else if (!starts_with_any(option, LIST("-o", "--output"))) {
+		ADD(&request->compiling, word);
+		if (!starts_with_any(option, writes_file))
+			ADD(&request->preprocessing, word);
+	}
 }
 
 static void
@@ -108,6 +156,9 @@ note_value(struct scan *scan, const char *option, const char *value)
 		ADD(&scan->request.library_dirs, value);
 	else if (is(option, "-l"))
 		scan->any_input = scan->linker_input = true;
+	else if (is(option, "-Xlinker") &&
+	    in_list(value, LIST("-r", "--relocatable")))
+		scan->links_partly = true;
 	else if (starts_with_any(value, LIST("-L")) && is(option, "-Xlinker"))
 		ADD(&scan->request.library_dirs, value + 2);
 }
@@ -118,8 +169,6 @@ note_option(struct scan *scan, const char *word)
 	struct request *request = &scan->request;
 
 	ADD(&request->options, word);
-	if (starts_with_any(word, selects_target))
-		ADD(&request->target_options, word);
 	if (in_list(word, with_value))
 		scan->awaiting = word;
 	else if (starts_with_any(word, LIST("-o", "-x", "-L", "-l")))
@@ -130,15 +179,25 @@ note_option(struct scan *scan, const char *word)
 			.at[0]);
 	else if (starts_with_any(word, LIST("--output=")))
 		request->output = strchr(word, '=') + 1;
+	else if (has_prefix(word, "--language="))
+		scan->language = strchr(word, '=') + 1;
 	else if (word[1] == 'O')
 		request->optimization = word;
-	else if (starts_with_any(word, LIST("-flto", "-fno-lto")))
+	else if (has_prefix(word, "-flto=") ||
+	    in_list(word, LIST("-flto", "-fno-lto")))
 		request->lto = !is(word, "-fno-lto");
+	else if (in_list(word, LIST("-finline", "-fno-inline")))
+		scan->wants_inlining = is(word, "-finline");
+	list_option(scan, word, word);
 
 	scan->question |= starts_with_any(word, questions);
-	scan->stops_early |= in_list(word, without_link);
-	request->makes_no_code |=
-	    in_list(word, LIST("-E", "-M", "-MM", "-fsyntax-only"));
+	scan->stops_early |= in_list(word, without_linker);
+	scan->links_partly |= is(word, "-r") ||
+	    (has_prefix(word, "-Wl,") &&
+		(strstr(JOIN(word, ","), ",-r,") ||
+		    strstr(word, "-relocatable")));
+	request->only_preprocesses |=
+	    in_list(word, LIST("-E", "-M", "-MM", "--preprocess"));
 	request->stops_at_assembly |= in_list(word, LIST("-S", "--assemble"));
 	request->other_hooks |=
 	    is(word, "-pg") || starts_with_any(word, LIST("-finstrument-func"));
@@ -149,7 +208,6 @@ note_option(struct scan *scan, const char *word)
 	    in_list(word, LIST("-nostdlib", "-nodefaultlibs", "-nolibc"));
 	request->no_start_files |=
 	    in_list(word, LIST("-nostdlib", "-nostartfiles"));
-	request->strict |= is(word, "-Werror");
 }
 
 /* Returns whether the word is one for the compiler. */
@@ -159,10 +217,11 @@ note_word(struct scan *scan, const char *word)
 	struct request *request = &scan->request;
 
 	if (scan->awaiting != NULL) {
-		if (starts_with_any(scan->awaiting, selects_target))
-			ADD(&request->target_options, word);
-		note_value(scan, scan->awaiting, word);
+		const char *option = scan->awaiting;
+
 		scan->awaiting = NULL;
+		note_value(scan, option, word);
+		list_option(scan, option, word);
 		return true;
 	}
 	if (word[0] != '-' || word[1] == '\0') {
@@ -205,12 +264,12 @@ note_argument(struct scan *scan, const char *argument)
 	struct words words = {0};
 	size_t before = request->before_libc.count;
 	size_t from = request->from_libc.count;
+	size_t replaced = request->input_count + request->languages.count;
 	bool whole = true;
 
 	expand_argument(&words, argument);
 	for (size_t i = 0; i < words.count; i++) {
 		const char *word = words.at[i];
-		const char *option = scan->awaiting ? scan->awaiting : word;
 		bool is_libc = scan->awaiting == NULL &&
 		    in_list(word, LIST("-lc", "-lc_p"));
 
@@ -220,15 +279,14 @@ note_argument(struct scan *scan, const char *argument)
 			ADD(&request->old_libraries, word);
 			whole = false;
 		}
-		if (note_word(scan, word)) {
+		if (note_word(scan, word))
 			keep(request, word, is_libc);
-			if (!starts_with_any(option, names_output))
-				ADD(&request->preprocessing, word);
-		} else {
+		else
 			whole = false;
-		}
 		whole &= !is_libc;
 	}
+	/* The link is given objects in place of these. */
+	whole &= request->input_count + request->languages.count == replaced;
 	if (whole) {
 		request->before_libc.count = before;
 		request->from_libc.count = from;
@@ -254,14 +312,16 @@ read_request(const char *const *arguments)
 	/* An option that lacks its value must not be given one of moncc's. */
 	if (scan.question || !scan.any_input || scan.awaiting != NULL)
 		request->stage = STAGE_NONE;
-	else if (scan.stops_early || !scan.linker_input)
+	else if (scan.stops_early || scan.links_partly || !scan.linker_input)
 		request->stage = STAGE_COMPILE;
 	else
 		request->stage = STAGE_LINK;
 	if (request->timed)
 		request->counted = false;
-	if (request->counted || request->timed)
-		request->every_call |=
-		    in_list(request->optimization, LIST("-O", "-O1"));
+	request->runs_linker = request->stage != STAGE_NONE &&
+	    !scan.stops_early && scan.linker_input;
+	request->implies_every_call = (request->counted || request->timed) &&
+	    !scan.wants_inlining &&
+	    in_list(request->optimization, LIST("-O", "-O1"));
 	return *request;
 }

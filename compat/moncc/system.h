@@ -13,6 +13,7 @@ char *real_path(const char *path);
 char *own_path(void);
 
 bool is_program(const char *path);
+bool make_private_dir(const char *path);
 void set_variable(const char *name, const char *value);
 
 /*

@@ -1,3 +1,4 @@
+#include <direct.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <io.h>
@@ -40,6 +41,12 @@ is_program(const char *path)
 	return is_file(path);
 }
 
+bool
+make_private_dir(const char *path)
+{
+	return _mkdir(path) == 0;
+}
+
 void
 set_variable(const char *name, const char *value)
 {
@@ -51,7 +58,7 @@ set_variable(const char *name, const char *value)
 static char *
 quoted(const char *word)
 {
-	char *result = resize(NULL, 2 * strlen(word) + 3), *out = result;
+	char *result = allocate(2 * strlen(word) + 3, 1), *out = result;
 
 	*out++ = '"';
 	for (; *word != '\0'; word++) {
@@ -115,7 +122,7 @@ output_of(const char *const *command)
 	_dup2(out, 1);
 	_dup2(err, 2);
 	_close(ends[1]);
-	char *text = read_code(_fdopen(ends[0], "r"));
+	char *text = read_and_close(_fdopen(ends[0], "r"));
 
 	if (child != -1 && status_of(child) == 0)
 		return text;

@@ -12,22 +12,10 @@ die(const char *message)
 	exit(1);
 }
 
-void *
-resize(void *memory, size_t size)
+void
+out_of_memory(void)
 {
-	memory = realloc(memory, size);
-	if (memory == NULL)
-		die("out of memory");
-	return memory;
-}
-
-void *
-grow(void *array, size_t count, size_t item_size)
-{
-	/* Room doubles whenever the count reaches a power of two. */
-	if ((count & (count - 1)) != 0)
-		return array;
-	return resize(array, (2 * count + 2) * item_size);
+	die("out of memory");
 }
 
 char *
@@ -40,7 +28,7 @@ formatted(const char *format, ...)
 	va_start(arguments, format);
 	size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
 	va_end(arguments);
-	text = resize(NULL, size);
+	text = allocate(size, 1);
 	va_start(arguments, format);
 	vsnprintf(text, size, format, arguments);
 	va_end(arguments);
@@ -50,18 +38,16 @@ formatted(const char *format, ...)
 char *
 copy(const char *text, size_t length)
 {
-	char *result = resize(NULL, length + 1);
-
-	memcpy(result, text, length);
-	result[length] = '\0';
-	return result;
+	return memcpy(allocate(length + 1, 1), text, length);
 }
 
 void
 add_list(struct words *words, const char *const *list)
 {
 	for (; list != NULL && *list != NULL; list++) {
-		words->at = grow(words->at, words->count, sizeof(*words->at));
+		/* Each item is given room for two, so the NULL fits as well. */
+		words->at =
+		    make_room(words->at, words->count, 2 * sizeof(*words->at));
 		words->at[words->count++] = *list;
 		words->at[words->count] = NULL;
 	}
@@ -72,10 +58,10 @@ join_list(const char *const *list)
 {
 	char *result = copy("", 0);
 
-	for (size_t used = 0; *list != NULL; list++) {
+	for (size_t used = 0; list != NULL && *list != NULL; list++) {
 		size_t length = strlen(*list);
 
-		result = resize(result, used + length + 1);
+		result = resize(result, used + length + 1, 1);
 		memcpy(result + used, *list, length + 1);
 		used += length;
 	}
@@ -98,6 +84,12 @@ starts_with_any(const char *word, const char *const *list)
 		if (strncmp(word, *list, strlen(*list)) == 0)
 			return true;
 	return false;
+}
+
+bool
+has_prefix(const char *word, const char *prefix)
+{
+	return starts_with_any(word, LIST(prefix));
 }
 
 struct words

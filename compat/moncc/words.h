@@ -8,6 +8,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "base/memory.h"
+
 /* Starts as all zeros.  Once it has a word, a NULL follows the last. */
 struct words {
 	const char **at;
@@ -24,15 +26,12 @@ void add_list(struct words *words, const char *const *list);
 char *join_list(const char *const *list);
 bool in_list(const char *word, const char *const *list);
 bool starts_with_any(const char *word, const char *const *list);
+bool has_prefix(const char *word, const char *prefix);
 
 /* Cuts at each separator, keeping empty fields. */
 struct words split(const char *text, const char *separators);
 
 char *copy(const char *text, size_t length);
-void *resize(void *memory, size_t size);
-
-/* Makes room for one more item in an array that only this has allocated. */
-void *grow(void *array, size_t count, size_t item_size);
 char *formatted(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* Prints one line and exits with status 1. */

@@ -16,6 +16,9 @@ ifneq ($(filter arm s390x,$(CPU)),)
 SHARED_HOOK_SOURCES = libmon/arch/known_call.c
 endif
 
+# A debugger's "step" passes over code that has no lines.
+$(O)/libmon/arch/$(CPU)/hook.o: LIBMON_CFLAGS += -g0
+
 # The hooks call mon_os_aside() with arguments still in vector registers.
 NO_VECTORS_x86_64 = -mno-sse -mno-mmx
 NO_VECTORS_i386 = -mno-sse -mno-mmx

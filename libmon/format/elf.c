@@ -127,13 +127,16 @@ mon_elf_section(
 	name = field(elf, at, 0, 0, 4);
 	section->name = name < names.size ? (char *)names.data + name : "";
 	section->type = (uint32_t)field(elf, at, 4, 4, 4);
-	section->is_code = (word(elf, at, 8, 8) & SHF_EXECINSTR) != 0;
-	section->is_compressed = (word(elf, at, 8, 8) & SHF_COMPRESSED) != 0;
+	section->flags = word(elf, at, 8, 8);
+	section->is_code = (section->flags & SHF_EXECINSTR) != 0;
+	section->is_compressed = (section->flags & SHF_COMPRESSED) != 0;
 	section->address = word(elf, at, 12, 16);
 	section->offset = word(elf, at, 16, 24);
 	section->size = word(elf, at, 20, 32);
 	section->link = (uint32_t)field(elf, at, 24, 40, 4);
+	section->info = (uint32_t)field(elf, at, 28, 44, 4);
 	section->alignment = word(elf, at, 32, 48);
+	section->entry_size = word(elf, at, 36, 56);
 	return true;
 }
 

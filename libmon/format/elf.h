@@ -12,6 +12,7 @@
 #define MON_ELF_MAGIC "\177ELF"
 
 enum {
+	MON_ET_REL = 1,
 	MON_ET_EXEC = 2,
 	MON_ET_DYN = 3,
 	MON_PT_LOAD = 1,
@@ -53,8 +54,8 @@ struct mon_elf_segment {
 
 struct mon_elf_section {
 	const char *name; /* "" if it has none */
-	uint32_t type, link;
-	uint64_t address, offset, size, alignment;
+	uint32_t type, link, info;
+	uint64_t flags, address, offset, size, alignment, entry_size;
 	bool is_code, is_compressed;
 };
 

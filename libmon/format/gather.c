@@ -122,6 +122,19 @@ count_counters(struct gathering *from, const struct mon_live_counters *counters,
 }
 
 static bool
+count_area(
+    struct gathering *from, const struct mon_live_area *area, size_t size)
+{
+	const uint64_t claims = word(from, area->claim_count);
+
+	if (claims > (size - sizeof(*area)) / sizeof(struct mon_live_cell))
+		return false;
+	for (size_t i = 0; i < claims; i++)
+		from->cell_count += area->claims[i].callee != 0;
+	return true;
+}
+
+static bool
 count_chunk(
     struct gathering *from, uint64_t type, const void *chunk, size_t size)
 {
@@ -146,6 +159,8 @@ count_chunk(
 	case MON_LIVE_PACKED:
 		from->packed_count++;
 		return word(from, packed->size) <= size - sizeof(*packed);
+	case MON_LIVE_AREA:
+		return count_area(from, chunk, size);
 	case MON_LIVE_SITES:
 		return note_sites(from, chunk, size);
 	case MON_LIVE_COUNTERS:
@@ -279,6 +294,29 @@ gather_counters(struct gathering *from, uint32_t thread,
 	}
 }
 
+static bool
+gather_area(struct gathering *from, uint32_t thread,
+    const struct mon_live_area *area, size_t size)
+{
+	const size_t claims = (size_t)word(from, area->claim_count);
+	const uint64_t *words = (const uint64_t *)(area->claims + claims);
+	const size_t word_count =
+	    (size - sizeof(*area) - claims * sizeof(struct mon_live_cell)) /
+	    sizeof(*words);
+
+	for (size_t i = 0; i < claims; i++) {
+		struct mon_live_cell cell = area->claims[i];
+
+		if (cell.callee == 0)
+			continue;
+		if (word(from, cell.calls) >= word_count)
+			return false;
+		cell.calls = words[word(from, cell.calls)];
+		gather_cell(from, thread, &cell);
+	}
+	return true;
+}
+
 /* Checks packed cells and numbers their images, but leaves them packed. */
 static bool
 gather_packed(struct gathering *from, uint32_t thread,
@@ -322,11 +360,13 @@ gather_arcs(
     struct gathering *from, uint64_t type, const void *chunk, size_t size)
 {
 	const struct mon_live_arcs *arcs = chunk;
-	/* All three kinds of chunk begin with the thread. */
+	/* All these kinds of chunk begin with the thread. */
 	const uint32_t thread = thread_number(from, word(from, arcs->thread));
 
 	if (type == MON_LIVE_PACKED && thread != 0)
 		return gather_packed(from, thread, chunk);
+	if (type == MON_LIVE_AREA && thread != 0)
+		return gather_area(from, thread, chunk, size);
 	if (type == MON_LIVE_COUNTERS && thread != 0)
 		gather_counters(from, thread, chunk);
 	if (type == MON_LIVE_ARCS && thread != 0)

@@ -23,7 +23,7 @@
 #define MON_LIVE_NO_THREAD UINT64_MAX
 
 enum {
-	MON_LIVE_VERSION = 2, /* 1 had no chunks after type 5 */
+	MON_LIVE_VERSION = 3, /* 1 has types up to 5, and 2 up to 9 */
 	MON_LIVE_ALIGN = 64,  /* of every chunk */
 	MON_LIVE_FACTS = 32,
 	MON_LIVE_RANGES = 256,
@@ -70,10 +70,11 @@ enum mon_live_type {
 	MON_LIVE_THREAD = 3, /* numbered from 0 */
 	MON_LIVE_ARCS = 4,
 	MON_LIVE_NODES = 5, /* nodes are numbered from 1, across all chunks */
-	MON_LIVE_SITES = 6,
+	MON_LIVE_SITES = 6, /* these two are only in version 2 */
 	MON_LIVE_COUNTERS = 7,
 	MON_LIVE_CURSOR = 8, /* where a timed thread is */
-	MON_LIVE_PACKED = 9  /* the arcs of a thread that has ended */
+	MON_LIVE_PACKED = 9, /* the arcs of a thread that has ended */
+	MON_LIVE_AREA = 10
 };
 
 struct mon_live_chunk {
@@ -119,6 +120,18 @@ struct mon_live_packed {
 	uint64_t thread;
 	uint64_t size;
 	uint8_t bytes[]; /* see packed.h */
+};
+
+/*
+ * One thread's calls into one image, as its pads count them.  In each claim,
+ * "calls" is the index of the count among the words that follow the claims.
+ */
+struct mon_live_area {
+	struct mon_live_chunk chunk;
+	uint64_t thread;
+	uint64_t claim_count; /* the last ones may be empty */
+	uint64_t spare[4];
+	struct mon_live_cell claims[];
 };
 
 /* The direct calls within one image, which have a counter each. */

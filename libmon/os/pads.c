@@ -1,64 +1,46 @@
 #include "os/pads.h"
 
+#include <stdatomic.h>
 #include <string.h>
 
 #include "os/os.h"
 
-#if defined(__linux__) && (defined(__x86_64__) || defined(__AARCH64EL__))
+#if defined(__linux__) && defined(__x86_64__)
 
 static MON_THREAD_LOCAL struct mon_pad_local local;
 
-#ifdef __x86_64__
 /* Byte by byte, since other code may end where its mapping does. */
-static const char *
-table_of(const char *code)
+static bool
+holds(const char *code, const char *bytes)
 {
-	int32_t offset;
-
-	for (const char *byte = MON_PAD_CALLEE_CODE; *byte != '\0'; byte++)
-		if (*code++ != *byte)
-			return NULL;
-	memcpy(&offset, code, sizeof(offset));
-	return code + sizeof(offset) + offset;
+	while (*bytes != '\0')
+		if (*code++ != *bytes++)
+			return false;
+	return true;
 }
 
-static uintptr_t
-thread_pointer(void)
+static int32_t
+operand_at(const char *code)
 {
-	uintptr_t pointer;
+	int32_t operand;
 
-	__asm__("mov %%fs:0, %0" : "=r"(pointer));
-	return pointer;
-}
-#else
-static const char *
-table_of(const char *code)
-{
-	const int32_t *words = (const int32_t *)(const void *)code;
-	const int32_t *table = words + MON_A64_TABLE - MON_A64_CALLEE;
-
-	/* Any hook may have that branch; only a pad has what it skips. */
-	if (words[0] != MON_A64_CALLEE_CODE ||
-	    memcmp(words + MON_A64_COUNTING - MON_A64_CALLEE,
-		MON_A64_COUNTING_CODE, sizeof(MON_A64_COUNTING_CODE) - 1) != 0)
-		return NULL;
-	return (const char *)table + *table;
+	memcpy(&operand, code, sizeof(operand));
+	return operand;
 }
 
-static uintptr_t
-thread_pointer(void)
+bool
+mon_os_find_pad(uintptr_t callee, struct mon_pad *pad)
 {
-	return (uintptr_t)__builtin_thread_pointer();
-}
-#endif
+	const char *end = (const char *)callee, *start = end - MON_PAD_CALLEE;
 
-const struct mon_pad_table *
-mon_os_pad_table(uintptr_t callee)
-{
-	const struct mon_pad_table *table =
-	    (const void *)table_of((const char *)callee);
-
-	return table != NULL && table->magic == MON_PADS_MAGIC ? table : NULL;
+	if (!holds(end, MON_PAD_CALLEE_CODE) ||
+	    !holds(start + MON_PAD_MISS - 1, MON_PAD_MISS_CODE))
+		return false;
+	pad->table = (const void *)(end + operand_at(start + MON_PAD_MISS + 1) +
+	    MON_PAD_TABLE_AT);
+	pad->first_word =
+	    (size_t)operand_at(start + MON_PAD_FIRST) / sizeof(uint64_t);
+	return holds(pad->table->mark, MON_PAD_TABLE_MARK);
 }
 
 struct mon_pad_local *
@@ -67,28 +49,45 @@ mon_os_pad_local(void)
 	return &local;
 }
 
-/*
- * A child of _Fork or clone runs no handler, and would go on counting in its
- * parent's file.  With the word wiped it calls the hook, which notices.
- */
-void
-mon_os_connect_pads(const struct mon_pad_table *table, size_t slot)
+/* From the thread pointer; it is the same in every thread. */
+static ptrdiff_t
+place_of_local(void)
 {
-	uintptr_t *word = (void *)((uintptr_t)table + (uintptr_t)table->slot);
+	uintptr_t pointer;
 
-	if (*word != 0)
+	__asm__("mov %%fs:0, %0" : "=r"(pointer));
+	return (ptrdiff_t)((uintptr_t)&local - pointer);
+}
+
+ptrdiff_t
+mon_os_pad_place(const struct mon_pad_table *table, size_t slot)
+{
+	return table->place != 0 ? table->place - place_of_local() :
+				   (char *)&local.words[slot] - (char *)&local;
+}
+
+void
+mon_os_connect_pads(const struct mon_pad_table *table, ptrdiff_t place)
+{
+	struct mon_pad_page *page =
+	    (void *)((uintptr_t)&table->page + (uintptr_t)table->page);
+
+	if (page->mask != 0)
 		return;
-	mon_unix_wipe_on_fork(word, mon_os_page_size());
-	*word = (uintptr_t)&local.ends[slot] - thread_pointer();
+	mon_unix_wipe_on_fork(page, mon_os_page_size());
+	page->place = place_of_local() + place;
+	atomic_thread_fence(memory_order_release);
+	page->mask = table->mask;
 }
 
 #else
 
-const struct mon_pad_table *
-mon_os_pad_table(uintptr_t callee)
+bool
+mon_os_find_pad(uintptr_t callee, struct mon_pad *pad)
 {
 	(void)callee;
-	return NULL;
+	(void)pad;
+	return false;
 }
 
 struct mon_pad_local *
@@ -97,11 +96,19 @@ mon_os_pad_local(void)
 	return NULL;
 }
 
-void
-mon_os_connect_pads(const struct mon_pad_table *table, size_t slot)
+ptrdiff_t
+mon_os_pad_place(const struct mon_pad_table *table, size_t slot)
 {
 	(void)table;
 	(void)slot;
+	return 0;
+}
+
+void
+mon_os_connect_pads(const struct mon_pad_table *table, ptrdiff_t place)
+{
+	(void)table;
+	(void)place;
 }
 
 #endif

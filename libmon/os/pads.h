@@ -1,6 +1,6 @@
 /*
  * What the runtime needs in order to serve the pads of format/pads.h.  On a
- * target that has none, no table is ever found.
+ * target that has none, no pad is ever found.
  */
 #ifndef MON_OS_PADS_H
 #define MON_OS_PADS_H
@@ -10,17 +10,24 @@
 
 /* Each thread's own.  It starts as zeros. */
 struct mon_pad_local {
-	/* For each slot, 0 or the negated end of the thread's area. */
-	volatile uintptr_t ends[MON_LIVE_SLOTS];
+	uint64_t words[MON_LIVE_SLOTS]; /* for libraries' pads */
 	const void *owner; /* shows another thread that this memory is in use */
 };
 
-/* The table of the image in whose pad a hook was called, or NULL. */
-const struct mon_pad_table *mon_os_pad_table(uintptr_t callee);
+struct mon_pad {
+	const struct mon_pad_table *table;
+	size_t first_word; /* of the function's window on an area */
+};
+
+/* False unless the hook was called from a pad that has been filled in. */
+bool mon_os_find_pad(uintptr_t callee, struct mon_pad *pad);
 
 struct mon_pad_local *mon_os_pad_local(void);
 
-/* Has an image's pads use that slot of every thread, until the next fork. */
-void mon_os_connect_pads(const struct mon_pad_table *table, size_t slot);
+/* Where each thread's word for an image lies, from its mon_pad_local. */
+ptrdiff_t mon_os_pad_place(const struct mon_pad_table *table, size_t slot);
+
+/* Has an image's pads read that word, until the next fork. */
+void mon_os_connect_pads(const struct mon_pad_table *table, ptrdiff_t place);
 
 #endif

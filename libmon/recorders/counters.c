@@ -1,4 +1,3 @@
-#include <assert.h>
 #include <stdatomic.h>
 #include <string.h>
 
@@ -8,12 +7,6 @@
 #include "recorders/counters.h"
 #include "recorders/recorder.h"
 #include "storage/arena.h"
-
-static_assert(offsetof(struct mon_live_cell, calls) == MON_PAD_CELL_CALLS &&
-	offsetof(struct mon_live_cell, site) == MON_PAD_CELL_CALLS - 8 &&
-	MON_PAD_WAYS * sizeof(struct mon_live_cell) == MON_PAD_BUCKET_SIZE &&
-	sizeof(struct mon_live_counters) % MON_PAD_BUCKET_SIZE == 0,
-    "format/pads.h must agree with the structures");
 
 /*
  * An area grows with the image, and most threads and children of a large
@@ -28,18 +21,25 @@ enum {
 	FEWEST_AREAS = 4      /* only this many */
 };
 
+/* Once so many cells are taken, most new arcs would find theirs in use. */
+enum {
+	WORDS_PER_CLAIM = 4 * MON_PAD_CELL_WORDS
+};
+
 struct area {
 	struct area *next, *next_spare;
-	struct mon_live_counters *chunk;
+	struct mon_live_area *chunk;
+	uint64_t *words;
+	size_t claimed;
 };
 
 /* An image that has pads.  It keeps its slot through dlclose and fork. */
 struct slot {
 	uint32_t image;
 	const struct mon_pad_table *table; /* may no longer be mapped */
-	uint64_t cells_size, counts_size;
+	uint32_t mask, word_count;
+	ptrdiff_t place; /* see mon_os_pad_place() */
 
-	const struct mon_live_sites *sites;
 	struct area *areas, *spares;
 	size_t area_count;
 };
@@ -57,21 +57,15 @@ static size_t slot_count;
 static uint64_t total_size;
 static bool paused;
 
-static size_t
-cell_count(const struct slot *slot)
+static volatile uint64_t *
+word_for(const struct slot *slot, struct mon_pad_local *local)
 {
-	return (size_t)slot->cells_size / sizeof(struct mon_live_cell);
-}
-
-static uint64_t *
-counts_in(const struct slot *slot, const struct area *area)
-{
-	return (uint64_t *)(area->chunk->cells + cell_count(slot));
+	return (uint64_t *)((uintptr_t)local + (uintptr_t)slot->place);
 }
 
 /* Tells a thread's pads where its areas are, or to call the hook. */
 static void
-set_ends(const struct mon_track *track, bool open)
+set_words(const struct mon_track *track, bool open)
 {
 	const struct mon_sites *sites = track->sites;
 	struct mon_pad_local *local = sites != NULL ? sites->local : NULL;
@@ -83,9 +77,9 @@ set_ends(const struct mon_track *track, bool open)
 		    local->owner != sites)))
 		return;
 	for (size_t i = 0; i < slot_count; i++)
-		local->ends[i] = open && sites->areas[i] != NULL ?
-		    -((uintptr_t)counts_in(&slots[i], sites->areas[i]) +
-			(uintptr_t)slots[i].counts_size) :
+		*word_for(&slots[i], local) = open && sites->areas[i] != NULL ?
+		    (uintptr_t)sites->areas[i]->words / sizeof(uint64_t) |
+			MON_PAD_OPEN :
 		    0;
 }
 
@@ -93,53 +87,22 @@ set_ends(const struct mon_track *track, bool open)
 static struct slot *
 find_slot(const struct mon_pad_table *table, uint32_t image)
 {
-	const struct slot wanted = {.image = image,
-	    .table = table,
-	    .cells_size = mon_pad_buckets_size(table),
-	    .counts_size = mon_pad_counts_size(table)};
 	struct slot *slot = slots;
 
 	while (slot < slots + slot_count && slot->image != image)
 		slot++;
 	if (image == 0 || slot == slots + MON_LIVE_SLOTS)
 		return NULL;
-	if (slot == slots + slot_count)
-		slots[slot_count++] = wanted;
-	return slot->table == table && slot->cells_size == wanted.cells_size &&
-		slot->counts_size == wanted.counts_size ?
+	if (slot == slots + slot_count) {
+		*slot =
+		    (struct slot){image, table, table->mask, table->word_count,
+			.place = mon_os_pad_place(table, slot_count)};
+		slot_count++;
+	}
+	return slot->table == table && slot->mask == table->mask &&
+		slot->word_count == table->word_count ?
 	    slot :
 	    NULL;
-}
-
-/* The live file must name each counter without the image's help. */
-static bool
-copy_sites(struct slot *slot)
-{
-	const struct mon_pad_table *table = slot->table;
-	const struct mon_pad_arc *arcs =
-	    mon_pad_arcs(table) + table->function_count;
-	struct mon_live_sites *chunk = mon_arena_take(MON_LIVE_SITES,
-	    sizeof(*chunk) + table->site_count * sizeof(chunk->arcs[0]));
-
-	if (chunk == NULL)
-		return false;
-	chunk->slot = (uint64_t)(slot - slots);
-	chunk->image = slot->image;
-	chunk->origin = (uintptr_t)table;
-	chunk->count = table->site_count;
-	for (size_t i = 0; i < table->site_count; i++)
-		chunk->arcs[i] = (uint64_t)(uint32_t)arcs[i].site << 32 |
-		    (uint32_t)arcs[i].callee;
-	mon_arena_publish();
-	slot->sites = chunk;
-	return true;
-}
-
-/* A coroutine may start with a return address of 0, which must not match. */
-static void
-empty_cell(struct mon_live_cell *cell)
-{
-	*cell = (struct mon_live_cell){.site = MON_LIVE_RETIRED};
 }
 
 static bool
@@ -151,9 +114,11 @@ can_afford(const struct mon_track *track, uint64_t size)
 static void
 add_spare(struct slot *slot, const struct mon_track *own)
 {
-	const uint64_t size = slot->cells_size + slot->counts_size;
+	const size_t claims = slot->word_count / WORDS_PER_CLAIM;
+	const size_t size = claims * sizeof(struct mon_live_cell) +
+	    slot->word_count * sizeof(uint64_t);
 	uint64_t *wanted = &own->sites->wanted_size;
-	struct mon_live_counters *chunk;
+	struct mon_live_area *chunk;
 	struct area *area;
 
 	if (total_size + size > MOST_SIZE && slot->area_count >= FEWEST_AREAS)
@@ -163,17 +128,15 @@ add_spare(struct slot *slot, const struct mon_track *own)
 			*wanted = size;
 		return;
 	}
-	if ((slot->sites == NULL && !copy_sites(slot)) ||
-	    (area = mon_keep(sizeof(*area))) == NULL ||
-	    (chunk = mon_arena_take(
-		 MON_LIVE_COUNTERS, sizeof(*chunk) + (size_t)size)) == NULL)
+	if ((area = mon_keep(sizeof(*area))) == NULL ||
+	    (chunk = mon_arena_take(MON_LIVE_AREA, sizeof(*chunk) + size)) ==
+		NULL)
 		return;
-	chunk->slot = (uint64_t)(slot - slots);
-	chunk->cell_count = cell_count(slot);
-	for (size_t i = 0; i < cell_count(slot); i++)
-		empty_cell(&chunk->cells[i]);
+	chunk->claim_count = claims;
 	mon_arena_publish();
-	*area = (struct area){.next = slot->areas, .chunk = chunk};
+	*area = (struct area){.next = slot->areas,
+	    .chunk = chunk,
+	    .words = (uint64_t *)(chunk->claims + claims)};
 	slot->areas = slot->spares = area;
 	slot->area_count++;
 	total_size += size;
@@ -197,30 +160,35 @@ own_area(struct mon_track *own, struct slot *slot)
 	(*area)->chunk->thread = own->number;
 	own->sites->local = mon_os_pad_local();
 	own->sites->local->owner = own->sites;
-	set_ends(own, true);
+	set_words(own, true);
 	/* The arcs that the hook has been counting are offered again. */
 	mon_arcs_retire_all(own);
 	return *area;
 }
 
-/* The place of a callee among the table's functions, or their count. */
-static uint32_t
-function_number(const struct mon_pad_table *table, uintptr_t callee)
+static struct mon_call
+call_of(const struct mon_live_cell *claim)
 {
-	const intptr_t offset = (intptr_t)(callee - (uintptr_t)table);
-	uint32_t low = 0, high = table->function_count;
+	return (struct mon_call){(uintptr_t)claim->site,
+	    (uintptr_t)claim->callee, claim->images, false};
+}
 
-	while (low < high) {
-		const uint32_t middle = low + (high - low) / 2;
+/* The site that pads compare comes just before the count. */
+static volatile uint64_t *
+key_of(const struct area *area, const struct mon_live_cell *claim)
+{
+	return &area->words[claim->calls - 1];
+}
 
-		if (mon_pad_arcs(table)[middle].callee == offset)
-			return middle;
-		if (mon_pad_arcs(table)[middle].callee < offset)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return table->function_count;
+/* Whether a retired cell was that of these images, and not only this address.
+ */
+static bool
+was_claimed_by(const struct area *area, size_t count_at, uint64_t images)
+{
+	for (size_t i = 0; i < area->claimed; i++)
+		if (area->chunk->claims[i].calls == count_at)
+			return area->chunk->claims[i].images == images;
+	return false;
 }
 
 /*
@@ -228,47 +196,46 @@ function_number(const struct mon_pad_table *table, uintptr_t callee)
  * a pad's comparison and its increment.
  */
 static bool
-count_in_bucket(struct mon_live_cell *cell, struct mon_call call)
+count_in_cell(struct area *area, size_t at, struct mon_call call)
 {
-	for (size_t way = 0; way < MON_PAD_WAYS; way++, cell++) {
-		if (cell->callee != 0 &&
-		    ((cell->site & ~MON_LIVE_RETIRED) != call.site ||
-			cell->images != call.images))
-			continue;
-		cell->images = call.images;
-		cell->site = call.site;
-		cell->callee = call.callee;
+	const uint64_t key = area->words[at];
+
+	if (key == 0 && area->claimed < area->chunk->claim_count) {
+		struct mon_live_cell *claim =
+		    &area->chunk->claims[area->claimed++];
+
+		*claim =
+		    (struct mon_live_cell){0, call.site, at + 1, call.images};
 		atomic_thread_fence(memory_order_release);
-		cell->calls++;
-		return true;
+		claim->callee = call.callee;
+	} else if (key != call.site &&
+	    (key != (call.site | MON_LIVE_RETIRED) ||
+		!was_claimed_by(area, at + 1, call.images))) {
+		return false;
 	}
-	return false;
+	area->words[at] = call.site;
+	area->words[at + 1]++;
+	return true;
 }
 
 bool
 mon_counters_claim(struct mon_track *own, struct mon_call call)
 {
-	const struct mon_pad_table *table = mon_os_pad_table(call.callee);
+	struct mon_pad pad;
 	struct slot *slot;
 	struct area *area;
-	uint32_t number;
 
-	/*
-	 * The hook gives 0 for a site that it is unsure of.  The pad looks for
-	 * the real return address, and would never find that cell.
+	/* To a pad, a site without any of the mask's bits looks like no mask.
 	 */
-	if (table == NULL || call.site == 0 || !call.settled || paused ||
-	    own->state != MON_TRACK_RUNNING ||
-	    (number = function_number(table, call.callee)) ==
-		table->function_count ||
-	    (slot = find_slot(table, (uint32_t)call.images)) == NULL ||
+	if (!call.settled || paused || own->state != MON_TRACK_RUNNING ||
+	    !mon_os_find_pad(call.callee, &pad) ||
+	    (call.site & pad.table->mask) == 0 ||
+	    (slot = find_slot(pad.table, (uint32_t)call.images)) == NULL ||
 	    (area = own_area(own, slot)) == NULL)
 		return false;
-	mon_os_connect_pads(table, (size_t)(slot - slots));
-	return count_in_bucket(area->chunk->cells +
-		mon_pad_bucket(table, call.site, number) /
-		    sizeof(struct mon_live_cell),
-	    call);
+	mon_os_connect_pads(pad.table, slot->place);
+	return count_in_cell(
+	    area, pad.first_word + (call.site & slot->mask), call);
 }
 
 /*
@@ -287,39 +254,30 @@ on_sample(struct mon_track *track)
 	mon_arcs_retire_all(track);
 }
 
-static void
-move_calls(uint64_t *counter, struct mon_track *to, struct mon_call call)
-{
-	const uint64_t calls = *counter;
-
-	*counter = 0;
-	if (to != NULL)
-		mon_arcs_add(to, call, calls);
-}
-
 /* Moves the counts to a track's own tables; with NULL, nowhere. */
 static void
-drain(const struct slot *slot, const struct area *area, struct mon_track *to)
+drain(const struct area *area, struct mon_track *to)
 {
-	const struct mon_live_sites *sites = slot->sites;
-	struct mon_live_cell *cell = area->chunk->cells;
-	uint64_t *counts = counts_in(slot, area);
+	for (size_t i = 0; i < area->claimed; i++) {
+		const struct mon_live_cell *claim = &area->chunk->claims[i];
+		const uint64_t calls = area->words[claim->calls];
 
-	for (size_t i = 0; i < cell_count(slot); i++, cell++)
-		if (cell->calls != 0)
-			move_calls(&cell->calls, to,
-			    (struct mon_call){
-				(uintptr_t)(cell->site & ~MON_LIVE_RETIRED),
-				(uintptr_t)cell->callee, cell->images, false});
-	for (size_t i = 0; i < sites->count; i++)
-		if (counts[i] != 0)
-			move_calls(&counts[i], to,
-			    (struct mon_call){
-				(uintptr_t)mon_live_address(
-				    sites->origin, sites->arcs[i] >> 32),
-				(uintptr_t)mon_live_address(
-				    sites->origin, sites->arcs[i]),
-				sites->image << 32 | sites->image, false});
+		area->words[claim->calls] = 0;
+		if (to != NULL && calls != 0)
+			mon_arcs_add(to, call_of(claim), calls);
+	}
+}
+
+static void
+free_cells(struct area *area)
+{
+	while (area->claimed > 0) {
+		struct mon_live_cell *claim =
+		    &area->chunk->claims[--area->claimed];
+
+		*key_of(area, claim) = 0;
+		claim->callee = 0;
+	}
 }
 
 /* The next thread gets the area, with its cells free for that thread's arcs. */
@@ -328,16 +286,14 @@ on_end(struct mon_track *own)
 {
 	if (own->sites == NULL)
 		return;
-	set_ends(own, false);
+	set_words(own, false);
 	for (size_t i = 0; i < slot_count; i++) {
 		struct area *area = own->sites->areas[i];
 
 		if (area == NULL)
 			continue;
-		drain(&slots[i], area, own);
-		for (size_t j = 0; j < cell_count(&slots[i]); j++)
-			if (area->chunk->cells[j].callee != 0)
-				empty_cell(&area->chunk->cells[j]);
+		drain(area, own);
+		free_cells(area);
 		area->next_spare = slots[i].spares;
 		slots[i].spares = area;
 	}
@@ -347,13 +303,13 @@ on_end(struct mon_track *own)
 static void
 on_vfork(struct mon_track *own)
 {
-	set_ends(own, false);
+	set_words(own, false);
 }
 
 static void
 on_vfork_over(struct mon_track *own)
 {
-	set_ends(own, !paused);
+	set_words(own, !paused);
 }
 
 static void
@@ -361,7 +317,7 @@ set_paused(bool pause)
 {
 	paused = pause;
 	for (struct mon_track *track = mon_tracks; track; track = track->next)
-		set_ends(track, !pause && !track->is_lent);
+		set_words(track, !pause && !track->is_lent);
 }
 
 static void
@@ -381,7 +337,7 @@ on_reset(void)
 {
 	for (struct slot *slot = slots; slot < slots + slot_count; slot++)
 		for (struct area *area = slot->areas; area; area = area->next)
-			drain(slot, area, NULL);
+			drain(area, NULL);
 }
 
 /*
@@ -389,12 +345,15 @@ on_reset(void)
  * are safe: if it comes back, so does its number.
  */
 static void
-retire_foreign_sites(const struct slot *slot, struct mon_live_cell *cell)
+retire_foreign_sites(const struct slot *slot, const struct area *area)
 {
-	for (size_t i = 0; i < cell_count(slot); i++, cell++)
-		if (cell->images >> 32 > MON_PROGRAM &&
-		    cell->images >> 32 != slot->image)
-			cell->site |= MON_LIVE_RETIRED;
+	for (size_t i = 0; i < area->claimed; i++) {
+		const struct mon_live_cell *claim = &area->chunk->claims[i];
+
+		if (claim->images >> 32 > MON_PROGRAM &&
+		    claim->images >> 32 != slot->image)
+			*key_of(area, claim) |= MON_LIVE_RETIRED;
+	}
 }
 
 static void
@@ -402,15 +361,14 @@ on_unloading(void)
 {
 	for (struct slot *slot = slots; slot < slots + slot_count; slot++)
 		for (struct area *area = slot->areas; area; area = area->next)
-			retire_foreign_sites(slot, area->chunk->cells);
+			retire_foreign_sites(slot, area);
 }
 
 static void
 on_forget(void)
 {
 	for (size_t i = 0; i < slot_count; i++) {
-		mon_os_pad_local()->ends[i] = 0;
-		slots[i].sites = NULL;
+		*word_for(&slots[i], mon_os_pad_local()) = 0;
 		slots[i].areas = slots[i].spares = NULL;
 		slots[i].area_count = 0;
 	}

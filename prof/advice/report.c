@@ -115,12 +115,44 @@ explain_partial_counts(const struct report *report, struct advice *advice)
 	}
 }
 
+/* The path of the first image with a trait, or NULL. */
+static const char *
+image_with(const struct symbols *symbols, enum trait trait)
+{
+	for (size_t i = 0; i < symbols->image_count; i++)
+		if (symbols->images[i].object != NULL &&
+		    (symbols->images[i].object->traits & (unsigned)trait) != 0)
+			return symbols->images[i].path;
+	return NULL;
+}
+
+static void
+explain_build(const struct report *report, struct advice *advice)
+{
+	const char *path;
+
+	if ((path = image_with(report->symbols, KEEPS_EVERY_CALL)) != NULL)
+		advise(advice,
+		    "%s: moncc kept every call, so nothing is inlined and "
+		    "times "
+		    "are not the plain build's; for those, use -O2 or "
+		    "-finline, "
+		    "without --every-call",
+		    path);
+	if ((path = image_with(report->symbols, LACKS_LTO)) != NULL)
+		advise(advice,
+		    "%s: moncc turned clang's -flto off, so times are not the "
+		    "plain build's; for those, give that build to prof --run",
+		    path);
+}
+
 void
 explain_report(const struct report *report, const struct options *options,
     struct advice *advice)
 {
 	explain_foreign(report, advice);
 	explain_run(report, options, advice);
+	explain_build(report, advice);
 	explain_graph(report, advice);
 	explain_lines(report, options, advice);
 	/* --annotate shows no names; folded stacks and SVG, no counts. */

@@ -1,6 +1,7 @@
 /* What an ELF file is known by: its build id or code, and its debug link. */
 #include <string.h>
 
+#include "format/remarks.h"
 #include "symbols/elf_file.h"
 
 enum {
@@ -117,9 +118,30 @@ read_debug_link(struct elf *elf)
 	return true;
 }
 
+static bool
+read_remarks(struct elf *elf)
+{
+	const struct mon_elf_section *section =
+	    elf_section_named(elf, ".comment");
+	struct mon_bytes strings;
+
+	if (section == NULL || section->type != MON_SHT_PROGBITS)
+		return true;
+	strings = elf_read_section(elf, section, &elf->scratch);
+	for (size_t at = 0; at < strings.size;
+	     at += strlen((char *)strings.data + at) + 1) {
+		if (strcmp((char *)strings.data + at, MON_REMARK_EVERY_CALL) ==
+		    0)
+			elf->object->traits |= KEEPS_EVERY_CALL;
+		if (strcmp((char *)strings.data + at, MON_REMARK_NO_LTO) == 0)
+			elf->object->traits |= LACKS_LTO;
+	}
+	return strings.data != NULL;
+}
+
 bool
 elf_read_identity(struct elf *elf)
 {
 	return read_note_sections(elf) && read_segments(elf) &&
-	    read_debug_link(elf);
+	    read_debug_link(elf) && read_remarks(elf);
 }

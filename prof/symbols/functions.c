@@ -191,11 +191,11 @@ tell_namesakes_apart(struct symbols *symbols, const struct image *image)
 	free(pairs);
 }
 
-/* Whether a function is a stub that leads to the hook in libmon's library. */
+/* Whether a function is a stub that leads to libmon's hook. */
 static bool
 is_hook_thunk(const struct function *function)
 {
-	static const char *const names[] = {"__fentry__",
+	static const char *const names[] = {"__fentry__", "_mon_pad_miss",
 	    "__cyg_profile_func_enter", "__cyg_profile_func_exit",
 	    "__fentry__@plt", "__cyg_profile_func_enter@plt",
 	    "__cyg_profile_func_exit@plt", "mcount@plt", "_mcount@plt",

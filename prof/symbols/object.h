@@ -60,7 +60,11 @@ struct landmarks {
 enum trait {
 	CALLS_HOOK = 1,
 	STARTS_PROFILING = 2,
-	HAS_LIBMON = 4
+	HAS_LIBMON = 4,
+
+	/* From moncc's remarks: some of its code is not the plain build's. */
+	KEEPS_EVERY_CALL = 8,
+	LACKS_LTO = 16
 };
 
 /* A program or library, or the listing that stands for one. */

@@ -219,8 +219,13 @@ get_partly_inlined(struct reader *reader)
 static void
 get_block(struct reader *reader)
 {
-	reader->object->is_stripped &=
-	    (get_number(reader) & SAVED_STRIPPED) != 0;
+	const uint64_t flags = get_number(reader);
+
+	reader->object->is_stripped &= (flags & SAVED_STRIPPED) != 0;
+	if ((flags & SAVED_EVERY_CALL) != 0)
+		reader->object->traits |= KEEPS_EVERY_CALL;
+	if ((flags & SAVED_NO_LTO) != 0)
+		reader->object->traits |= LACKS_LTO;
 	get_strings(reader);
 	get_symbols(reader);
 	get_functions(reader);

@@ -70,8 +70,10 @@ test_response_files() {
 	moncc @outer main.c
 	counts_leaf 'two words'
 	write_spy
-	with ./spy -p @inner main.c
-	contains seen '^@inner$'
+	moncc -p -c 'the leaf.c'
+	sed 's/leaf\.c/leaf.o/' inner >objects
+	with ./spy -p @objects main.c
+	contains seen '^@objects$'
 	counts_leaf 'two words'
 }
 

@@ -18,7 +18,8 @@ check_every_call() {
 	EOF
 	for flags in -O -O1 '-O3 --every-call' '-O2 -flto --every-call'; do
 		# shellcheck disable=SC2086
-		with "$1" $flags -p calls.c
+		with "$1" $flags -p -c calls.c
+		with "$1" -p calls.o
 		./a.out
 		for expected in idle:40 twin:40 tail:40 down:100; do
 			equal "$(calls "${expected%:*}" a.out)" "${expected#*:}" \

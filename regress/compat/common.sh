@@ -80,7 +80,7 @@ counts_leaf() {
 }
 
 # Writes the script "spy", which runs CC and logs each argument on a line of
-# the file "seen".  Only the last command stays there, and none of the filter's.
+# the file "seen".  Only the last command stays there, unless it preprocesses.
 write_spy() {
 	cat >spy <<-EOF
 	#!/bin/sh
@@ -104,4 +104,8 @@ need_new_gcc() {
 # make_top ARGUMENT ...: in the source tree, for the build under test.
 make_top() {
 	env -u MONCC make -s -C "$TOP" O="$BUILD" CC="$CC" "$@"
+}
+
+need_x86_64() {
+	[ "$(uname -m)" = x86_64 ] || skip "this case is written for x86-64"
 }

@@ -2,18 +2,12 @@
  * The input is the text of a response file, which every @name stands for.  It
  * is read as moncc reads a command line.
  */
-#define _XOPEN_SOURCE 700
-
+#include <stdlib.h>
 #include <string.h>
 
-#include "moncc_words.h"
-
-#define fopen(path, mode) NULL
-
-/* NOLINTBEGIN(bugprone-suspicious-include) */
-#include "../../compat/moncc/request.c"
-#include "../../compat/moncc/response.c"
-/* NOLINTEND(bugprone-suspicious-include) */
+#include "moncc/files.h"
+#include "moncc/request.h"
+#include "moncc_memory.h"
 
 static const char *given;
 static int reads;
@@ -37,22 +31,19 @@ is_file(const char *path)
 char *
 read_and_close(FILE *file)
 {
-	(void)file;
+	if (file != NULL)
+		fclose(file);
 	return copy(given, strlen(given));
 }
 
-int
-LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+void
+take_input(const uint8_t *data, size_t size)
 {
-	if (setjmp(died) == 0) {
-		struct request request;
+	struct request request;
 
-		given = copy((const char *)data, size);
-		reads = 0;
-		request = read_request(LIST("@file"));
-		if (request.counted && request.timed)
-			abort();
-	}
-	free_all();
-	return 0;
+	given = copy((const char *)data, size);
+	reads = 0;
+	request = read_request(LIST("@file"));
+	if (request.counted && request.timed)
+		abort();
 }

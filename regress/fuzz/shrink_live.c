@@ -8,6 +8,24 @@ enum {
 	WORDS_IN_LINE = MON_LIVE_ALIGN / sizeof(uint64_t)
 };
 
+/* Puts each count of an area just after the claims that are in use. */
+static void
+pack_area(struct mon_live_area *area)
+{
+	static uint64_t counts[1 << 16];
+	const uint64_t *words = (uint64_t *)(area->claims + area->claim_count);
+	size_t used = 0;
+
+	for (; used < area->claim_count && area->claims[used].callee; used++) {
+		counts[used] = words[area->claims[used].calls];
+		area->claims[used].calls = used;
+	}
+	memset(area->claims + used, 0,
+	    area->chunk.size - sizeof(*area) - used * sizeof(*area->claims));
+	memcpy(area->claims + used, counts, used * sizeof(*counts));
+	area->claim_count = used;
+}
+
 int
 main(void)
 {
@@ -26,6 +44,8 @@ main(void)
 		size_t kept = first + 1;
 
 		end = first + (size_t)lines[first][1] / MON_LIVE_ALIGN;
+		if (lines[first][0] == MON_LIVE_AREA)
+			pack_area((void *)lines[first]);
 		for (size_t i = first + 1; i < end; i++)
 			if (lines[first][0] == MON_LIVE_IMAGE ||
 			    memcmp(lines[i], zero, MON_LIVE_ALIGN) != 0)

@@ -72,9 +72,9 @@ search_arcs(struct mon_live_arcs *arcs, const void *end)
 }
 
 static void
-search_counters(struct mon_live_counters *counters, const void *end)
+search_area(struct mon_live_area *area, const void *end)
 {
-	for (uint64_t *word = (uint64_t *)counters->cells;
+	for (uint64_t *word = (uint64_t *)(area->claims + area->claim_count);
 	     (const void *)word < end; word++)
 		if (*word == TELLTALE)
 			found.calls = word;
@@ -106,8 +106,8 @@ search(struct mon_live_header *live)
 		at += chunk->size;
 		if (chunk->type == MON_LIVE_ARCS)
 			search_arcs((void *)chunk, at);
-		if (chunk->type == MON_LIVE_COUNTERS)
-			search_counters((void *)chunk, at);
+		if (chunk->type == MON_LIVE_AREA)
+			search_area((void *)chunk, at);
 		if (chunk->type == MON_LIVE_NODES)
 			search_nodes((void *)chunk, at);
 	}

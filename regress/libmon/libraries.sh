@@ -218,7 +218,7 @@ test_profiled_module_in_a_plain_host() {
 	run ./prog load ./red.so red 100 100 open
 	if [ -s err ]; then
 		said '^libmon: .*LD_PRELOAD'
-		rm -f mon.out
+		[ ! -e mon.out ] || fail 'it recorded after all'
 		run_quietly "$(preload)" ./prog load ./red.so red 100 100 open
 	fi
 	report

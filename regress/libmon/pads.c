@@ -12,24 +12,12 @@ int monstartup(unsigned long low, unsigned long high);
 /* The tests link with --wrap, to see how often the hook is called. */
 static __attribute__((used)) volatile long hook_calls;
 
-#ifdef __x86_64__
-__asm__(".pushsection .text\n"
-	".globl __wrap___fentry__\n"
-	"__wrap___fentry__:\n"
-	"	lock incq hook_calls(%rip)\n"
-	"	jmp __real___fentry__@PLT\n"
-	".popsection");
-#elif defined(__aarch64__)
 __asm__(".pushsection .text\n"
 	".globl __wrap__mcount\n"
 	"__wrap__mcount:\n"
-	"	adrp x9, hook_calls\n"
-	"	ldr x10, [x9, :lo12:hook_calls]\n"
-	"	add x10, x10, 1\n"
-	"	str x10, [x9, :lo12:hook_calls]\n"
-	"	b __real__mcount\n"
+	"	lock incq hook_calls(%rip)\n"
+	"	jmp __real__mcount@PLT\n"
 	".popsection");
-#endif
 
 static void
 leaf(void)
@@ -159,13 +147,9 @@ static void
 null_return_address(void)
 {
 	call_both(1);
-#ifdef __x86_64__
 	__asm__ volatile("and $-16, %%rsp; push $0; jmp *%0"
 			 :
 			 : "r"(never_returns));
-#else
-	never_returns();
-#endif
 }
 
 /* More libraries than the runtime has slots. */

@@ -3,21 +3,17 @@
 . "$HERE/helpers.sh"
 
 need_pads() {
-	defines __x86_64__ || defines __aarch64__ ||
-	    skip "only x86-64 and aarch64 have pads"
-	"$BUILD/lib/mon/filter/as" --moncc 2>/dev/null ||
-	    skip "the compiler cannot run this moncc; see compat/moncc/filter.mk"
-}
-
-need_x86_64() {
-	defines __x86_64__ || skip "this case is about the pads of x86-64"
+	defines __x86_64__ || skip "only x86-64 has pads"
+	echo 'void f(void) {}' >room.c
+	moncc -p -c room.c
+	grep -q monpad room.o || skip "this $CC is too old to leave room for pads"
 }
 
 # build_watched [FLAG ...]
 build_watched() {
 	need_pads
 	once pads.o moncc -p -c "$HERE/pads.c"
-	moncc -p -o prog pads.o -Wl,--wrap=__fentry__,--wrap=_mcount -pthread -ldl "$@"
+	moncc -p -o prog pads.o -Wl,--wrap=_mcount -pthread -ldl "$@"
 }
 
 both_called() {
@@ -112,10 +108,7 @@ test_same_arcs_as_the_hook() {
 }
 
 test_same_arcs_as_the_hook_clang() {
-	case $CC in
-	aarch64-*-gcc) need clang && CC="clang --target=${CC%-gcc}" ;;
-	*) use_clang ;;
-	esac
+	use_clang
 	check_graph 2
 }
 
@@ -174,7 +167,7 @@ test_large_image_counts_by_the_hook_at_first() {
 }
 
 test_null_return_address() {
-	need_x86_64
+	need_pads
 	build_watched
 	run_quietly ./prog null_return_address
 	report
@@ -223,9 +216,9 @@ test_calls_go_where_the_linker_sent_them() {
 	called overridden 0
 }
 
-# A program with an older runtime, or with none, supplies its own hook.
+# An object that moncc has not linked needs nothing but some hook.
 test_another_hook_sees_every_call() {
-	need_x86_64
+	need_pads
 	echo 'static void inner(void) {}
 	void entry(void) { int i; for (i = 0; i < 99; i++) inner(); }' >library.c
 	cat >host.c <<-'EOF'
@@ -235,12 +228,27 @@ test_another_hook_sees_every_call() {
 	    "__fentry__: incq calls(%rip); ret");
 	int main(void) { entry(); return calls; }
 	EOF
-	moncc -p -shared -fPIC -o library.so library.c
-	plain_cc -o host host.c "$PWD/library.so"
-	exits 100 env PROFDIR= ./host
 	moncc -p -c library.c
 	plain_cc -o host host.c library.o
 	exits 100 ./host
+}
+
+# The linker is not told to export anything.
+test_plugin_reaches_a_runtime_linked_by_hand() {
+	need_pads
+	defines __GLIBC__ || skip 'only glibc makes linkers export the hooks'
+	echo 'static void inner(void) {}
+	void entry(void) { int i; for (i = 0; i < 99; i++) inner(); }' >library.c
+	echo '#include <dlfcn.h>
+	int main(void) {
+		((void (*)(void))dlsym(dlopen("./library.so", RTLD_NOW), "entry"))();
+		return 0;
+	}' >host.c
+	moncc -p -shared -fPIC -o library.so library.c
+	plain_cc -pg -o prog host.c "$BUILD/lib/libmon.a" -ldl -lrt -pthread
+	run_quietly ./prog
+	report
+	called inner 99
 }
 
 test_resolver_runs_before_thread_local_storage() {
@@ -261,7 +269,7 @@ test_resolver_runs_before_thread_local_storage() {
 }
 
 test_nested_function_keeps_its_frame_and_caller() {
-	need_pads
+	defines __x86_64__ || skip "this case is about the hooks of x86-64"
 	! defines __clang__ || skip "clang has no nested functions"
 	cat >nested.c <<-'EOF'
 	int main(void) {
@@ -283,7 +291,7 @@ test_nested_function_keeps_its_frame_and_caller() {
 }
 
 test_convention_that_keeps_r10() {
-	need_x86_64
+	defines __x86_64__ || skip "this case is about the hooks of x86-64"
 	defines __clang__ || use_clang
 	cat >kept.c <<-'EOF'
 	__attribute__((preserve_most, noinline)) void rare(void) { __asm__(""); }
@@ -303,27 +311,4 @@ test_convention_that_keeps_r10() {
 	run_quietly ./prog
 	report --graph prog
 	equal "$(arc calls main rare)" 10 "calls of rare"
-}
-
-test_build_for_debugging_enters_functions_at_their_start() {
-	need_x86_64
-	echo 'void leaf(void) {} int main(void) { leaf(); return 0; }' >debug.c
-	moncc -p -g -o prog debug.c
-	objdump -d prog >code
-	contains code 'call.*<leaf>'
-	moncc -p -o prog debug.c
-	objdump -d prog >code
-	contains code 'call.*<leaf\+0x'
-}
-
-test_intel_syntax() {
-	need_x86_64
-	need_toolchain -masm=intel -fno-pie -no-pie
-	echo 'void leaf(void) {} int main(void) { leaf(); leaf(); return 0; }' >intel.c
-	moncc -p -masm=intel -fno-pie -no-pie -o prog intel.c
-	objdump -d prog >code
-	contains code 'call.*<leaf\+0x'
-	run_quietly ./prog
-	report
-	called leaf 2
 }

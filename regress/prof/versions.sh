@@ -37,11 +37,10 @@ test_version_1_with_saved_names() {
 	EOF
 }
 
-# A thread called work 500 times and ended, so its arcs are packed.  Then main
-# called work, directly and through a pointer, and was killed.
-opens_version_2() {
-	exits 0 prof --graph --format=json --symbols="$HERE/version2/$1.nm" \
-	    "$HERE/version2/$1.live"
+# A thread called work 500 times and ended; in version 2 its arcs are packed.
+# Then main called work, directly and through a pointer, and was killed.
+opens_killed() {
+	exits 0 prof --graph --format=json --symbols="$HERE/$1.nm" "$HERE/$1.live"
 	equal "$(total total_seconds)" "$2" "seconds in $1"
 	table arcs caller callee calls | grep ' work ' >got
 	same got <<-EOF
@@ -52,6 +51,10 @@ opens_version_2() {
 }
 
 test_version_2_of_the_live_file() {
-	opens_version_2 sampled 0.010913748
-	opens_version_2 timed 0.060693013
+	opens_killed version2/sampled 0.010913748
+	opens_killed version2/timed 0.060693013
+}
+
+test_version_3_of_the_live_file() {
+	opens_killed version3/sampled 0.001581601
 }

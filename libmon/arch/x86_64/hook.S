@@ -1,16 +1,12 @@
 /*
  * The call-counting hooks for x86-64; hook.h has the algorithm.
  *
- * The compiler saves nothing, so every register that can carry an argument is
- * live: %rdi %rsi %rdx %rcx %r8 %r9, the vector registers, %al for varargs and
- * %r10 for the static chain.  Only %r11 and the flags are free, and the stack
- * may be misaligned.
+ * They change no register but the flags, since a caller may keep a value in any
+ * of them, as with -fipa-ra or an unusual convention.  The stack may be
+ * misaligned.  The callee is at (%rsp), and the site is at:
  *
- *	mcount, after the prologue	__fentry__, before it
- *
- *	8(%rbp)   site			8(%rsp)   site
- *	(%rsp)    callee		(%rsp)    callee
- *	-8(%rsp)  %rax, in the red zone, for both
+ *	8(%rbp)		for mcount, which is called after the prologue
+ *	8(%rsp)		for __fentry__, before it
  */
 #include "arch/elf.inc"
 #include "arch/x86_64/hook.inc"
@@ -20,26 +16,31 @@
 	public	\name
 	.cfi_startproc
 	LANDING
+	mov	%r11, -8(%rsp)
 	mov	(%rsp), %r11
 	/* One branch for both bounds, and not taken by an uncounted call. */
 	cmp	mon_gate(%rip), %r11
 	cmovb	mon_gate+8(%rip), %r11
 	cmp	mon_gate+8(%rip), %r11
 	jb	2f
+	mov	-8(%rsp), %r11
 	ret
 
 2:	cmpl	$0, mon_fork_page(%rip)
 	je	4f
-	mov	%rax, -8(%rsp)
+	mov	%rax, -16(%rsp)
 	mov	mon_local@gottpoff(%rip), %rax
 	mov	%fs:(%rax), %rax
 	count	(%rsp), \site, 3f
-	mov	-8(%rsp), %rax
+	mov	-16(%rsp), %rax
+	mov	-8(%rsp), %r11
 	ret
 
 3:	try_next_cell
-	mov	-8(%rsp), %rax
+	mov	-16(%rsp), %rax
 4:	mov	\site, %r11
+	mov	%r11, -16(%rsp)
+	mov	-8(%rsp), %r11
 	jmp	mon_new_arc
 	.cfi_endproc
 	.size	\name, . - \name
@@ -50,7 +51,7 @@
 	hook	__fentry__, 8(%rsp)
 
 /*
- * Counts a call from the site in %r11, and leaves every register as it was.
+ * Counts a call from the site at -16(%rsp), and leaves every register as it was.
  * The vector registers take kilobytes, so they are saved on the runtime's stack.
  */
 	.type	mon_new_arc, @function
@@ -61,15 +62,16 @@ mon_new_arc:
 	.cfi_offset %rbp, -16
 	mov	%rsp, %rbp
 	.cfi_def_cfa_register %rbp
-.irp	register, r11, rax, rcx, rdx, rsi, rdi, r8, r9, r10
+	sub	$8, %rsp
+.irp	register, rax, rcx, rdx, rsi, rdi, r8, r9, r10, r11
 	push	%\register
 .endr
 	and	$-16, %rsp
 	lea	mon_new_arc_aside(%rip), %rdi
 	mov	%rbp, %rsi
 	call	mon_os_aside
-	lea	-72(%rbp), %rsp
-.irp	register, r10, r9, r8, rdi, rsi, rdx, rcx, rax
+	lea	-80(%rbp), %rsp
+.irp	register, r11, r10, r9, r8, rdi, rsi, rdx, rcx, rax
 	pop	%\register
 .endr
 	leave

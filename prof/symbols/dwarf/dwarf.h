@@ -243,6 +243,15 @@ struct dwarf_line {
 void dwarf_each_line(struct dwarf_unit *unit,
     void (*take)(void *closure, const struct dwarf_line *line), void *closure);
 
+struct dwarf_start {
+	uint64_t address, file, line, column;
+};
+
+/* For moncc: calls back with the first line of each sequence of code. */
+void dwarf_each_start(struct dwarf_unit *unit,
+    void (*take)(void *closure, const struct dwarf_start *start),
+    void *closure);
+
 /* The path that a unit knows by a number, or NULL. */
 const char *dwarf_file(
     struct dwarf_unit *unit, uint64_t number, struct source_pool *pool);

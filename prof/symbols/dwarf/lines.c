@@ -14,6 +14,7 @@ enum {
 	LNS_ADVANCE_PC,
 	LNS_ADVANCE_LINE,
 	LNS_SET_FILE,
+	LNS_SET_COLUMN,
 	LNS_CONST_ADD_PC = 8,
 	LNS_FIXED_ADVANCE_PC,
 
@@ -218,9 +219,16 @@ dwarf_file(struct dwarf_unit *unit, uint64_t number, struct source_pool *pool)
 struct machine {
 	const struct line_table *table;
 	struct cursor program;
-	uint64_t address, file, line;
+	uint64_t address, file, line, column;
+	uint64_t origin; /* the last address that was given outright */
 	bool ends_sequence;
 };
+
+static struct machine
+new_sequence(const struct line_table *table, struct cursor program)
+{
+	return (struct machine){table, program, .file = 1, .line = 1};
+}
 
 /* These two say whether the instruction puts out a row. */
 static bool
@@ -235,7 +243,8 @@ run_extended(struct machine *machine)
 		return false;
 	opcode = dwarf_fixed(&operands, 1);
 	if (opcode == LNE_SET_ADDRESS && size - 1 <= sizeof(uint64_t))
-		machine->address = dwarf_fixed(&operands, (size_t)size - 1);
+		machine->address = machine->origin =
+		    dwarf_fixed(&operands, (size_t)size - 1);
 	machine->ends_sequence = opcode == LNE_END_SEQUENCE;
 	return machine->ends_sequence;
 }
@@ -270,6 +279,9 @@ run_instruction(struct machine *machine)
 	case LNS_SET_FILE:
 		machine->file = dwarf_unsigned(program);
 		break;
+	case LNS_SET_COLUMN:
+		machine->column = dwarf_unsigned(program);
+		break;
 	case LNS_CONST_ADD_PC:
 		machine->address += (255 - table->opcode_base) /
 		    table->line_range * table->instruction_size;
@@ -298,7 +310,7 @@ dwarf_each_line(struct dwarf_unit *unit,
     void (*take)(void *closure, const struct dwarf_line *line), void *closure)
 {
 	const struct line_table *table = table_of(unit);
-	struct machine machine = {table, table->program, 0, 1, 1, false};
+	struct machine machine = new_sequence(table, table->program);
 
 	if (!dwarf_spend(unit->dwarf, table->program.end - table->program.at))
 		return;
@@ -318,7 +330,26 @@ dwarf_each_line(struct dwarf_unit *unit,
 			if (!is_dropped && line.low < line.high)
 				take(closure, &line);
 		}
-		machine =
-		    (struct machine){table, machine.program, 0, 1, 1, false};
+		machine = new_sequence(table, machine.program);
 	}
+}
+
+void
+dwarf_each_start(struct dwarf_unit *unit,
+    void (*take)(void *closure, const struct dwarf_start *start), void *closure)
+{
+	const struct line_table *table = table_of(unit);
+	struct machine machine = new_sequence(table, table->program);
+	bool is_wanted = true;
+
+	while (next_row(&machine))
+		if (machine.ends_sequence) {
+			machine = new_sequence(table, machine.program);
+			is_wanted = true;
+		} else if (is_wanted && machine.line != 0) {
+			take(closure,
+			    &(struct dwarf_start){machine.origin, machine.file,
+				machine.line, machine.column});
+			is_wanted = false;
+		}
 }

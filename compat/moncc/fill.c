@@ -1,0 +1,276 @@
+/*
+ * Pads and their table are found by their bytes, so there is no list that a
+ * linker, a script or objcopy could drop or merge wrongly.
+ */
+#define _XOPEN_SOURCE 700
+
+#include "fill.h"
+
+#include <errno.h>
+#include <stddef.h>
+#include <string.h>
+
+#include "files.h"
+#include "format/elf.h"
+#include "idle_pad.h"
+#include "words.h"
+
+/*
+ * The fewer of an area's cells are in use, the fewer arcs find theirs taken.
+ * Each function's window on them starts a little after the last one's.
+ */
+enum {
+	CELLS_PER_FUNCTION = 16,
+	FEWEST_CELLS = 512,
+	MOST_CELLS = 64 * 1024,
+	STEP_WORDS = 3 * MON_PAD_CELL_WORDS,
+	MOST_PADS = 1 << 24, /* so that every offset fits in 32 bits */
+	OPERAND_SIZE = 4
+};
+
+struct place {
+	uint8_t *bytes;
+	uint64_t address;
+};
+
+struct code {
+	struct mon_bytes bytes;
+	uint64_t address, offset;
+};
+
+struct image {
+	struct code *sections;
+	struct place *pads, table;
+	size_t section_count, pad_count;
+};
+
+/* A NUL follows the bytes. */
+static struct mon_bytes
+read_part(void *file, uint64_t offset, uint64_t size)
+{
+	uint8_t *bytes;
+
+	if (fseeko(file, 0, SEEK_END) != 0 || size > (uint64_t)ftello(file) ||
+	    fseeko(file, (off_t)offset, SEEK_SET) != 0)
+		return (struct mon_bytes){0};
+	bytes = allocate((size_t)size + 1, 1);
+	return fread(bytes, 1, (size_t)size, file) == size ?
+	    (struct mon_bytes){bytes, (size_t)size} :
+	    (struct mon_bytes){0};
+}
+
+static bool
+is_table(const uint8_t *at)
+{
+	return memcmp(at, MON_PAD_TABLE_MARK, MON_PAD_MARK_SIZE) == 0 &&
+	    at[-1] == 0xcc &&
+	    mon_load(at + offsetof(struct mon_pad_table, mask), 8, false) == 0;
+}
+
+static void
+search(struct image *image, const struct code *code)
+{
+	for (size_t i = 0; i < code->bytes.size; i++) {
+		const struct place place = {
+		    code->bytes.data + i, code->address + i};
+		const size_t left = code->bytes.size - i;
+
+		if (i >= MON_PAD_TABLE_AT &&
+		    left >= sizeof(struct mon_pad_table) &&
+		    is_table(place.bytes))
+			image->table = place;
+		if (left < MON_PAD_SIZE ||
+		    memcmp(place.bytes, IDLE_PAD_START, SIZE(IDLE_PAD_START)) !=
+			0 ||
+		    place.bytes[IDLE_PAD_LEAD_DISTANCE] > i ||
+		    place.bytes[IDLE_PAD_LEAD_SIZE] > left - MON_PAD_SIZE)
+			continue;
+		image->pads =
+		    make_room(image->pads, image->pad_count, sizeof(place));
+		image->pads[image->pad_count++] = place;
+		memmove(place.bytes + MON_PAD_SIZE,
+		    place.bytes - place.bytes[IDLE_PAD_LEAD_DISTANCE],
+		    place.bytes[IDLE_PAD_LEAD_SIZE]);
+	}
+}
+
+static void
+load(struct image *image, FILE *file)
+{
+	struct mon_elf elf;
+	struct mon_elf_section header;
+
+	if (mon_elf_open(read_part, file, &elf) != MON_OK ||
+	    elf.type == MON_ET_REL)
+		return;
+	for (size_t i = 0; mon_elf_section(&elf, i, &header); i++) {
+		struct code code = {{0}, header.address, header.offset};
+
+		if (header.type != MON_SHT_PROGBITS || !header.is_code)
+			continue;
+		code.bytes = read_part(file, header.offset, header.size);
+		search(image, &code);
+		image->sections = make_room(
+		    image->sections, image->section_count, sizeof(code));
+		image->sections[image->section_count++] = code;
+	}
+}
+
+static void
+put_bytes(struct place *at, const char *code, size_t size)
+{
+	memcpy(at->bytes, code, size);
+	at->bytes += size;
+	at->address += size;
+}
+
+#define PUT(at, code) put_bytes(at, code, SIZE(code))
+
+static void
+put_operand(struct place *at, uint64_t value)
+{
+	char bytes[OPERAND_SIZE];
+
+	mon_store((uint8_t *)bytes, OPERAND_SIZE, false, value);
+	put_bytes(at, bytes, OPERAND_SIZE);
+}
+
+/* As the last part of an instruction. */
+static void
+put_address(struct place *at, uint64_t address)
+{
+	put_operand(at, address - at->address - OPERAND_SIZE);
+}
+
+static void
+put_jump(struct place *at, char opcode, uint64_t address)
+{
+	put_bytes(at, (char[]){opcode, (char)(address - at->address - 2)}, 2);
+}
+
+static uint64_t
+field_of(struct place table, size_t offset)
+{
+	return (uint64_t)(int32_t)mon_load(
+	    table.bytes + offset, OPERAND_SIZE, false);
+}
+
+/*
+ * Leaves the site in %rax and the cell in %rbp, or jumps to the miss.  The mask
+ * comes first, since a static program makes calls before it has a thread
+ * pointer.  The two forms are of one size.
+ */
+static void
+put_locating(struct place *at, struct place table, uint64_t miss)
+{
+	const size_t page_at = offsetof(struct mon_pad_table, page);
+	const uint64_t page =
+	    table.address + page_at + field_of(table, page_at);
+	const uint64_t place =
+	    field_of(table, offsetof(struct mon_pad_table, place));
+
+	PUT(at, "\x8b\x2d"); /* mov mask(%rip), %ebp */
+	put_address(at, page + offsetof(struct mon_pad_page, mask));
+	if (place != 0) {
+		PUT(at, "\x48\x8b\x44\x24\x10"); /* mov 16(%rsp), %rax */
+		PUT(at, "\x21\xc5\x0f\x84");	 /* and %eax, %ebp; jz */
+		put_address(at, miss);
+		PUT(at, "\x64\x48\x03\x2c\x25"); /* add %fs:place, %rbp */
+		put_operand(at, place);
+		put_jump(at, '\x7d', miss); /* jge */
+		return;
+	}
+	PUT(at, "\x23\x6c\x24\x10"); /* and 16(%rsp), %ebp */
+	put_jump(at, '\x74', miss);  /* jz */
+	PUT(at, "\x48\x8b\x05");     /* mov place(%rip), %rax */
+	put_address(at, page + offsetof(struct mon_pad_page, place));
+	PUT(at, "\x64\x48\x03\x28");	 /* add %fs:(%rax), %rbp */
+	put_jump(at, '\x7d', miss);	 /* jge */
+	PUT(at, "\x48\x8b\x44\x24\x10"); /* mov 16(%rsp), %rax */
+}
+
+static void
+fill_pad(struct place at, struct place table, uint64_t first_word)
+{
+	const uint64_t miss = at.address + MON_PAD_MISS;
+
+	PUT(&at, "\x55\x50"); /* push %rbp; push %rax */
+	put_locating(&at, table, miss);
+	PUT(&at, "\x48\x39\x04\xed"); /* cmp %rax, first(,%rbp,8) */
+	put_operand(&at, first_word * sizeof(uint64_t));
+	put_jump(&at, '\x75', miss);  /* jne */
+	PUT(&at, "\x48\xff\x04\xed"); /* incq first+8(,%rbp,8) */
+	put_operand(&at, (first_word + 1) * sizeof(uint64_t));
+	PUT(&at, MON_PAD_MISS_CODE);
+	put_address(&at, table.address - MON_PAD_TABLE_AT);
+	PUT(&at, MON_PAD_CALLEE_CODE);
+}
+
+/* A pad's operands reach 2 GB. */
+static bool
+is_within_reach(struct place pad, struct place table)
+{
+	const uint64_t distance = table.address - pad.address;
+	const uint64_t further =
+	    distance + field_of(table, offsetof(struct mon_pad_table, page));
+
+	return mon_fold_sign(distance) < UINT32_MAX - MON_PAD_PAGE_SIZE &&
+	    mon_fold_sign(further) < UINT32_MAX - MON_PAD_PAGE_SIZE;
+}
+
+static void
+fill_all(const struct image *image)
+{
+	struct place sizes = {
+	    image->table.bytes + offsetof(struct mon_pad_table, mask), 0};
+	size_t cells = FEWEST_CELLS;
+
+	while (
+	    cells < MOST_CELLS && cells < image->pad_count * CELLS_PER_FUNCTION)
+		cells *= 2;
+	put_operand(&sizes, (cells - 1) * MON_PAD_CELL_WORDS);
+	put_operand(
+	    &sizes, cells * MON_PAD_CELL_WORDS + image->pad_count * STEP_WORDS);
+	for (size_t i = 0; i < image->pad_count; i++)
+		if (is_within_reach(image->pads[i], image->table))
+			fill_pad(image->pads[i], image->table, i * STEP_WORDS);
+}
+
+static void
+save(const struct image *image, const char *path)
+{
+	FILE *file = fopen(path, "r+b");
+	bool saved = file != NULL;
+
+	for (size_t i = 0; saved && i < image->section_count; i++) {
+		const struct code *code = &image->sections[i];
+
+		saved = code->bytes.size == 0 ||
+		    (fseeko(file, (off_t)code->offset, SEEK_SET) == 0 &&
+			fwrite(code->bytes.data, code->bytes.size, 1, file) ==
+			    1);
+	}
+	if (!saved || fclose(file) != 0) {
+		const char *reason = strerror(errno);
+
+		remove(path);
+		DIE(path, ": ", reason);
+	}
+}
+
+void
+fill_pads(const char *path)
+{
+	FILE *file = is_file(path) ? fopen(path, "rb") : NULL;
+	struct image image = {0};
+
+	if (file == NULL)
+		return;
+	load(&image, file);
+	fclose(file);
+	if (image.pad_count == 0)
+		return;
+	if (image.table.bytes != NULL && image.pad_count <= MOST_PADS)
+		fill_all(&image);
+	save(&image, path);
+}

@@ -1,0 +1,72 @@
+#include "treat.h"
+
+#include <string.h>
+
+static const char *const *const hooks = LIST("mcount", "_mcount", "__mcount",
+    ".mcount", "__fentry__", "__gnu_mcount_nc", "__cyg_profile_func_enter");
+
+static void
+weaken(struct elf_object *object, const struct words *names)
+{
+	struct elf_symbol symbol;
+
+	for (size_t i = 0; symbol_at(object, i, &symbol); i++)
+		if (symbol.section != NULL &&
+		    symbol.entry.binding != MON_STB_LOCAL &&
+		    in_list(symbol.entry.name, names->at))
+			weaken_symbol(object, i);
+}
+
+/* Linkers and strip keep these strings. */
+static void
+add_comment(struct elf_object *object, const char *text)
+{
+	struct section *section = section_named(object, ".comment");
+
+	if (section == NULL)
+		section = add_section(object,
+		    (struct mon_elf_section){.name = ".comment",
+			.type = MON_SHT_PROGBITS,
+			.flags = SHF_MERGE | SHF_STRINGS,
+			.alignment = 1,
+			.entry_size = 1});
+	memcpy(extend(section, strlen(text) + 1), text, strlen(text));
+}
+
+void
+treat_object(const char *path, const struct treatment *treatment)
+{
+	struct elf_object object;
+
+	if (!load_object(&object, path) ||
+	    (treatment->needs_hooks && undefined_in(path, hooks).count == 0))
+		return;
+	if (treatment->orders)
+		order_functions(&object, treatment);
+	if (treatment->drops_lines)
+		drop_lines(&object);
+	if (treatment->lacks_hooks && object.elf.is_wide)
+		supply_hooks(&object);
+	if (treatment->has_hooks_first && object.elf.is_wide)
+		prepare_pads(&object, treatment->has_room);
+	weaken(&object, &treatment->weak);
+	if (treatment->remark != NULL)
+		add_comment(&object, treatment->remark);
+	save_object(&object);
+}
+
+struct words
+undefined_in(const char *path, const char *const *names)
+{
+	struct elf_object object;
+	struct elf_symbol symbol;
+	struct words found = {0};
+
+	if (names == NULL || !load_object(&object, path))
+		return found;
+	for (size_t i = 0; symbol_at(&object, i, &symbol); i++)
+		if (symbol.entry.section == MON_SHN_UNDEF &&
+		    in_list(symbol.entry.name, names))
+			ADD(&found, symbol.entry.name);
+	return found;
+}
