@@ -113,3 +113,25 @@ test_own_script_clang() {
 }
 test_inserted_script_slow() { check_script bfd -Wl,-T,more.ld; }
 test_inserted_script_lld_slow() { check_script lld -Wl,-T,more.ld; }
+
+# check_localized LINKER: how a library hides its insides from a static link.
+check_localized() {
+	need_linker "$CC" "$1"
+	write_program
+	echo 'int leaf(int); int other(void) { return leaf(1); }' >other.c
+	moncc -p -c main.c other.c
+	echo '__attribute__((visibility("hidden"))) int inner(void) { return 0; }' \
+	    >>leaf.c
+	moncc -p -c leaf.c
+	"ld.$1" -r -o both.o leaf.o other.o
+	for option in --localize-hidden --keep-global-symbol=leaf -Gleaf; do
+		objcopy $option both.o local.o
+		moncc -p -fuse-ld="$1" main.o local.o
+		counts_leaf a.out
+	done
+}
+
+test_localized_slow() { check_localized bfd; }
+test_localized_gold_slow() { check_localized gold; }
+test_localized_lld_slow() { check_localized lld; }
+test_localized_mold_slow() { check_localized mold; }
