@@ -31,6 +31,7 @@ test-as-reader: $(O)/bin/prof
 	@BUILD='$(HOST_BUILD)' CC=cc sh regress/run $(TESTS)
 
 include regress/bench/rules.mk
+include regress/others/rules.mk
 
 .PHONY: test test-slow test-fuzz test-oldest test-newest test-ports \
 	test-ports-briefly test-as-reader
