@@ -23,8 +23,8 @@ for name in $PROGRAMS; do
 	for compiler in $COMPILERS; do
 		have "$compiler" || continue
 		build_variants "$compiler"
-		show "$name, $compiler: the code grows by" \
-		    "100 * ($(code_size libmon) / $(code_size plain) - 1)" %
+		target "$name, $compiler: the code grows by" \
+		    "100 * ($(code_size libmon) / $(code_size plain) - 1)" 25 %
 		plain=$(instructions "$stem-plain")
 		libmon=$(instructions "$stem-libmon")
 		calls=$(prof --format=json "$stem-libmon" 2>/dev/null |

@@ -9,6 +9,10 @@
 play_round() {
 	build_variants "$compiler"
 	case " $* " in *' floor '*) build_floors ;; esac
+	case " $* " in *' release '*)
+		variant "$stem-release" "$compiler-release" "$release_tree/obj/bin/moncc" -p
+		;;
+	esac
 	for kind; do
 		shift
 		set -- "$@" -- "$kind" "$input" "$stem-$kind" "$script"
@@ -29,13 +33,15 @@ added() {
 	show "$label: $2" "$mean" "%  give or take $margin"
 }
 
+peer=release our_sum=0 peer_sum=0 compared=0
+have_release || peer=
 for name in $PROGRAMS; do
 	prepare || continue
 	for compiler in $COMPILERS; do
 		have "$compiler" || continue
 		label="$name, $compiler"
 		case $compiler-$name in
-		gcc-lua | gcc-sqlite | gcc-dash) set -- libmon gprof hook sampled floor ;;
+		gcc-lua | gcc-sqlite | gcc-dash) set -- libmon gprof hook sampled floor $peer ;;
 		gcc-*) set -- libmon gprof ;;
 		*) set -- libmon ;;
 		esac
@@ -53,5 +59,11 @@ for name in $PROGRAMS; do
 		added hook 'with --hook-only it adds'
 		added sampled 'sampling alone adds'
 		added floor 'the least that counting can add, with that'
+		[ -n "$peer" ] || continue
+		added release "the release $RELEASE adds"
+		our_sum=$(calc "$our_sum + $ours") peer_sum=$(calc "$peer_sum + $mean")
+		compared=$((compared + 1))
 	done
 done
+[ $compared -eq 0 ] || target "the mean of $compared, over the release's" \
+    "$our_sum / $peer_sum" 1

@@ -7,7 +7,7 @@
 #	virtual			rays.cc
 
 : "${PROGRAMS:=lua sqlite dash library threads virtual}"
-: "${COMPILERS:=gcc clang}"
+: "${COMPILERS:=gcc clang}" "${RELEASE:=48026b9}"
 REAL=$WORK/real layout=0
 mkdir -p "$REAL/lua.include" "$SOURCES"
 
@@ -144,6 +144,19 @@ build_variants() {
 	variant "$stem-libmon" "$1-libmon" moncc -p
 	variant "$stem-hook" "$1-libmon" moncc -p --hook-only
 	[ "$1" != gcc ] || variant "$stem-gprof" gcc-gprof gcc -pg
+}
+
+# Builds the moncc of the commit RELEASE, once.
+have_release() {
+	release_tree=$WORK/release-$RELEASE
+	[ ! -x "$release_tree/obj/bin/moncc" ] || return 0
+	mkdir -p "$release_tree"
+	if ! git -C "$HERE/../.." archive -o "$release_tree/tree.tar" "$RELEASE"; then
+		skipped "git has no commit $RELEASE here"
+		return 1
+	fi
+	tar -xf "$release_tree/tree.tar" -C "$release_tree"
+	make -s -C "$release_tree" >"$release_tree.log" 2>&1
 }
 
 # Builds -sampled, whose code has no counting, and -floor; see floor.awk.
