@@ -85,6 +85,15 @@ try_with(struct work *work, unsigned concessions, struct attempt *attempt)
 		return false;
 	ADD(&work->tried, flags);
 	*attempt = run_quietly(work, plan, &work->job->arguments);
+	/* returns_to_text() cannot see through every spelling. */
+	if (attempt->status == 0 && plan.has_sections &&
+	    work->job->compiler->clang && work->job->output != NULL &&
+	    has_stray_code(work->job->output)) {
+		work->concessions |= NO_SECTIONS;
+		*attempt = run_quietly(work,
+		    plan_for(work->job, work->concessions | concessions),
+		    &work->job->arguments);
+	}
 	return true;
 }
 

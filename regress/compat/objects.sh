@@ -223,8 +223,12 @@ check_own_assembly() {
 	EOF
 	printf '%s\n' .data '.globl by_hand' 'by_hand: .long 9' \
 	    '.section .note.GNU-stack, "", %progbits' >hand.s
-	with "$1" -O2 -p asm.c hand.s
-	./a.out
+	sed 's/\.text/.te" "xt/' asm.c >spelled.c
+	for source in asm.c spelled.c; do
+		with "$1" -O2 -p $source hand.s
+		./a.out
+		equal "$(calls value a.out)" 1 "calls in $source"
+	done
 	echo 'void f(void) { __asm__("no_such_instruction"); }' >bad.c
 	exits 1 with "$1" -O2 -p -c bad.c
 	contains err no_such_instruction

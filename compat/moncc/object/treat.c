@@ -70,3 +70,15 @@ undefined_in(const char *path, const char *const *names)
 			ADD(&found, symbol.entry.name);
 	return found;
 }
+
+bool
+has_stray_code(const char *path)
+{
+	struct elf_object object;
+	const struct section *shared;
+
+	return load_object(&object, path) &&
+	    (shared = section_named(&object, ".text")) != NULL &&
+	    shared->bytes.size > 0 &&
+	    first_lines(&object)[shared - object.sections].line != 0;
+}

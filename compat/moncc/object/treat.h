@@ -28,6 +28,9 @@ void treat_object(const char *path, const struct treatment *treatment);
 /* Those of some names that an object uses and does not define. */
 struct words undefined_in(const char *path, const char *const *names);
 
+/* Whether compiled code is in .text, though each function has a section. */
+bool has_stray_code(const char *path);
+
 /* The rest are steps of treat_object(). */
 
 /* Where a section's code begins in the source. */
