@@ -57,6 +57,8 @@ check_unwinding() {
 	echo 'volatile int sink;
 	__attribute__((noinline)) void stepped(void) { sink++; sink++; sink++; }
 	int main(void) { for (int i = 0; i < 9; i++) { stepped(); sink--; } return 0; }' >leaf.c
+	with "$1" -p -c leaf.c
+	grep -q monpad leaf.o || skip "this $1 is too old to leave room for pads"
 	cat >commands <<-'EOF'
 	break *stepped
 	run
