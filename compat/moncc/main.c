@@ -100,7 +100,7 @@ has_more_to_do(const struct request *request)
 static struct additions
 compile_with_hooks(const struct compiler *compiler, struct request *request)
 {
-	struct plan plan = {0};
+	struct plan plan;
 
 	if (request->input_count > 0) {
 		const int status = compile_inputs(compiler, request);
