@@ -139,7 +139,7 @@ find_compiler(const char *invoked_as)
 	compiler.root = root_of(self);
 	remove_from_path(JOIN(compiler.root, "/libexec/mon"));
 
-	if (starts_with_any(name, LIST("monc")))
+	if (has_prefix(name, "monc"))
 		name = strstr(name, "++") != NULL ? "c++" : "cc";
 	if (!compiler.nested && in_list(name, LIST("cc", "c++")))
 		compiler.command = words_of_moncc(strcmp(name, "c++") == 0);
@@ -209,7 +209,7 @@ identify_compiler(struct compiler *compiler, const struct request *request)
 	compiler->target = JOIN(macro(macros, "MON_CPU"), "-", system);
 	compiler->own_target =
 	    strcmp(compiler->target, MON_CPU "-" MON_SYSTEM) == 0;
-	compiler->is_linux = starts_with_any(system, LIST("linux"));
+	compiler->is_linux = has_prefix(system, "linux");
 	compiler->is_bsd = strstr(system, "bsd") != NULL;
 	compiler->is_illumos = number(macros, "__sun") != 0;
 	compiler->has_gnu_linker = compiler->is_linux || compiler->is_bsd;

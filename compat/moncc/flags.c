@@ -50,3 +50,15 @@ command_with(const struct compiler *compiler, const struct request *request,
 		    JOIN(compiler->root, "/lib/mon/include"));
 	return command;
 }
+
+const char *const *
+command_line(const struct compiler *compiler, const struct request *request,
+    const struct additions *additions)
+{
+	struct words arguments = {0};
+
+	add_list(&arguments, request->before_libc.at);
+	add_list(&arguments, additions->libraries.at);
+	add_list(&arguments, request->from_libc.at);
+	return command_with(compiler, request, additions, &arguments).at;
+}

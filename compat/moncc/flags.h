@@ -15,6 +15,10 @@ struct words command_with(const struct compiler *compiler,
     const struct request *request, const struct additions *additions,
     const struct words *arguments);
 
+/* The same with all that is left of the request, and the added libraries. */
+const char *const *command_line(const struct compiler *compiler,
+    const struct request *request, const struct additions *additions);
+
 /* Whether the target is the one that libmon/format/pads.h describes. */
 bool has_pads(const struct compiler *compiler);
 

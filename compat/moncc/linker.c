@@ -20,9 +20,9 @@ find_linker(const struct compiler *compiler, const struct request *request,
 	ADD(&command, "-Wl,--version", "-o", "/dev/null", choice);
 	if ((version = output_of(command.at)) == NULL)
 		return OTHER_LINKER;
-	if (starts_with_any(version, LIST("GNU ld ")))
+	if (has_prefix(version, "GNU ld "))
 		return GNU_LD;
-	return starts_with_any(version, LIST("mold ")) ? MOLD : OTHER_LINKER;
+	return has_prefix(version, "mold ") ? MOLD : OTHER_LINKER;
 }
 
 /*
@@ -40,8 +40,7 @@ linker_words(const struct compiler *compiler, const struct request *request)
 	for (size_t i = 0; i < given.count; i++)
 		expand_argument(&expanded, given.at[i]);
 	for (size_t i = 0; i < expanded.count; i++) {
-		const bool is_list =
-		    starts_with_any(expanded.at[i], LIST("-Wl,"));
+		const bool is_list = has_prefix(expanded.at[i], "-Wl,");
 		const struct words parts =
 		    split(expanded.at[i], is_list ? "," : "");
 
@@ -51,8 +50,8 @@ linker_words(const struct compiler *compiler, const struct request *request)
 	for (size_t i = 0; i < passed.count; i++) {
 		const char *word = passed.at[i], *value = strchr(word, '=');
 
-		word += starts_with_any(word, LIST("--"));
-		if (starts_with_any(word, LIST("-T")) && is_file(word + 2))
+		word += has_prefix(word, "--");
+		if (has_prefix(word, "-T") && is_file(word + 2))
 			ADD(&words, "-T", word + 2);
 		else if (word[0] == '-' && value != NULL)
 			ADD(&words, copy(word, (size_t)(value - word)),
@@ -99,10 +98,9 @@ may_hide_runtime(const struct compiler *compiler, const struct request *request)
 		const char *word = words.at[i], *value = words.at[i + 1];
 
 		/* GNU ld lets an option be abbreviated. */
-		if (starts_with_any(word, LIST("-version-s")))
+		if (has_prefix(word, "-version-s"))
 			return true;
-		if (starts_with_any(word, LIST("-exclude-l")) &&
-		    value != NULL &&
+		if (has_prefix(word, "-exclude-l") && value != NULL &&
 		    (strstr(value, "ALL") != NULL ||
 			strstr(value, "libmon") != NULL))
 			return true;

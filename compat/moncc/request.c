@@ -159,7 +159,7 @@ note_value(struct scan *scan, const char *option, const char *value)
 	else if (is(option, "-Xlinker") &&
 	    in_list(value, LIST("-r", "--relocatable")))
 		scan->links_partly = true;
-	else if (starts_with_any(value, LIST("-L")) && is(option, "-Xlinker"))
+	else if (has_prefix(value, "-L") && is(option, "-Xlinker"))
 		ADD(&scan->request.library_dirs, value + 2);
 }
 
@@ -173,11 +173,11 @@ note_option(struct scan *scan, const char *word)
 		scan->awaiting = word;
 	else if (starts_with_any(word, LIST("-o", "-x", "-L", "-l")))
 		note_value(scan, (char[]){'-', word[1], '\0'}, word + 2);
-	else if (starts_with_any(word, LIST("-Wl,-L")))
+	else if (has_prefix(word, "-Wl,-L"))
 		ADD(&request->library_dirs,
 		    split(word + strlen("-Wl,-L") + (word[6] == ','), ",")
 			.at[0]);
-	else if (starts_with_any(word, LIST("--output=")))
+	else if (has_prefix(word, "--output="))
 		request->output = strchr(word, '=') + 1;
 	else if (has_prefix(word, "--language="))
 		scan->language = strchr(word, '=') + 1;
@@ -200,7 +200,7 @@ note_option(struct scan *scan, const char *word)
 	    in_list(word, LIST("-E", "-M", "-MM", "--preprocess"));
 	request->stops_at_assembly |= in_list(word, LIST("-S", "--assemble"));
 	request->other_hooks |=
-	    is(word, "-pg") || starts_with_any(word, LIST("-finstrument-func"));
+	    is(word, "-pg") || has_prefix(word, "-finstrument-func");
 	request->shared |= in_list(word, LIST("-shared", "--shared", "-mdll"));
 	request->is_static |=
 	    in_list(word, LIST("-static", "--static", "-static-pie"));
@@ -273,8 +273,7 @@ note_argument(struct scan *scan, const char *argument)
 		bool is_libc = scan->awaiting == NULL &&
 		    in_list(word, LIST("-lc", "-lc_p"));
 
-		if (scan->awaiting == NULL &&
-		    starts_with_any(word, LIST("-l")) &&
+		if (scan->awaiting == NULL && has_prefix(word, "-l") &&
 		    is_old_library(word + 2)) {
 			ADD(&request->old_libraries, word);
 			whole = false;

@@ -54,15 +54,10 @@ find_runtime(const struct compiler *compiler, const struct request *request)
 
 /* Whether a link works.  It shows no messages. */
 static bool
-can_link(struct words command, const struct additions *additions,
-    const char *const *before_libc, const char *const *from_libc)
+can_link(const struct compiler *compiler, const struct request *request,
+    const struct additions *additions)
 {
-	add_list(&command, additions->first.at);
-	add_list(&command, before_libc);
-	add_list(&command, additions->libraries.at);
-	add_list(&command, from_libc);
-	add_list(&command, additions->last.at);
-	return output_of(command.at) != NULL;
+	return output_of(command_line(compiler, request, additions)) != NULL;
 }
 
 /*
@@ -75,18 +70,15 @@ check_glibc(const struct additions *additions, const struct compiler *compiler,
     const struct request *request, const char *dir)
 {
 	const long minor = newer_glibc(compiler, dir);
-	struct words real = {0};
+	struct request empty = {0};
 
-	if (minor == 0 ||
-	    can_link(target_command(compiler, request, NULL), additions,
-		LIST("-Wl,--defsym=main=_start", "-o", "/dev/null",
-		    request->is_static ? "-static" : NULL),
-		NULL))
+	if (minor == 0)
 		return;
-	add_list(&real, compiler->command.at);
-	if (!request->from_stdin &&
-	    can_link(real, additions, request->before_libc.at,
-		request->from_libc.at))
+	add_list(&empty.before_libc, request->target_options.at);
+	ADD(&empty.before_libc, "-Wl,--defsym=main=_start", "-o", "/dev/null",
+	    request->is_static ? "-static" : NULL);
+	if (can_link(compiler, &empty, additions) ||
+	    (!request->from_stdin && can_link(compiler, request, additions)))
 		return;
 	die(formatted("%s/libmon.a: built for glibc 2.%ld, but %s has 2.%ld: "
 		      "build libmon with that compiler, and name its lib "

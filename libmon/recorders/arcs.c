@@ -94,13 +94,6 @@ grow(struct mon_track *track)
 	return true;
 }
 
-static struct mon_call
-call_of(const struct mon_live_cell *cell)
-{
-	return (struct mon_call){(uintptr_t)cell->site,
-	    (uintptr_t)(cell->callee & ~MON_LIVE_RETIRED), cell->images, false};
-}
-
 static bool
 has_addresses(const struct mon_live_cell *cell, struct mon_call call)
 {
@@ -196,7 +189,7 @@ take_over_cell(struct mon_track *track, struct mon_call call)
 	cell->calls = 0;
 	cell->images = call.images;
 	if (old.calls > 0)
-		put_away(track, call_of(&old), old.calls);
+		put_away(track, mon_call_of_cell(&old), old.calls);
 }
 
 void
@@ -278,7 +271,7 @@ move_cell(struct mon_live_cell *cell, void *to)
 		return;
 	cell->calls = 0;
 	if (to != NULL)
-		put_away(to, call_of(cell), calls);
+		put_away(to, mon_call_of_cell(cell), calls);
 }
 
 static void
@@ -348,7 +341,7 @@ pack_cells(const struct listing *listing, uint8_t *to)
 		/* An arc has a cell in each table that was outgrown. */
 		while (++i < listing->count &&
 		    (twin = listed_cell(listing, i)).images == cell.images &&
-		    has_addresses(&twin, call_of(&cell)))
+		    has_addresses(&twin, mon_call_of_cell(&cell)))
 			cell.calls += twin.calls;
 		size += mon_pack_cell(to ? to + size : NULL, &before, &cell);
 		before = cell;

@@ -9,6 +9,13 @@
 #include "recorders/track.h"
 #include "storage/image.h"
 
+static inline struct mon_call
+mon_call_of_cell(const struct mon_live_cell *cell)
+{
+	return (struct mon_call){(uintptr_t)cell->site,
+	    (uintptr_t)(cell->callee & ~MON_LIVE_RETIRED), cell->images, false};
+}
+
 /*
  * Adds calls that the hooks did not count.  The track may be another thread's,
  * whose hooks are counting other arcs meanwhile.

@@ -166,13 +166,6 @@ own_area(struct mon_track *own, struct slot *slot)
 	return *area;
 }
 
-static struct mon_call
-call_of(const struct mon_live_cell *claim)
-{
-	return (struct mon_call){(uintptr_t)claim->site,
-	    (uintptr_t)claim->callee, claim->images, false};
-}
-
 /* The site that pads compare comes just before the count. */
 static volatile uint64_t *
 key_of(const struct area *area, const struct mon_live_cell *claim)
@@ -264,7 +257,7 @@ drain(const struct area *area, struct mon_track *to)
 
 		area->words[claim->calls] = 0;
 		if (to != NULL && calls != 0)
-			mon_arcs_add(to, call_of(claim), calls);
+			mon_arcs_add(to, mon_call_of_cell(claim), calls);
 	}
 }
 

@@ -6,10 +6,6 @@
 #include "symbols/dwarf/inflate.h"
 #include "treat.h"
 
-enum {
-	BEST_RATIO = 1032 /* that deflate can reach */
-};
-
 /* All that -g1 and its like make.  Other names are the user's. */
 static const char *const *const debugging_sections =
     LIST(".debug_abbrev", ".debug_addr", ".debug_aranges", ".debug_frame",
@@ -27,23 +23,19 @@ struct reading {
 
 /* A copy that a NUL follows, or no data. */
 static struct mon_bytes
-unpacked(const struct elf_object *object, const struct section *section)
+unpacked(const struct elf_object *object, const char *name, struct arena *arena)
 {
-	struct mon_bytes stream, plain = {0};
-	uint64_t size = 0;
+	const struct section *section = section_named(object, name);
 
 	if (section == NULL || section->bytes.data == NULL)
-		return plain;
-	if (!section->header.is_compressed)
-		return (struct mon_bytes){
-		    (uint8_t *)copy(
-			(const char *)section->bytes.data, section->bytes.size),
-		    section->bytes.size};
-	stream = mon_elf_zlib_stream(&object->elf, section->bytes, &size);
-	if (stream.data == NULL || size / BEST_RATIO > stream.size)
-		return plain;
-	plain = (struct mon_bytes){allocate((size_t)size + 1, 1), (size_t)size};
-	return inflate_zlib(stream, plain) ? plain : (struct mon_bytes){0};
+		return (struct mon_bytes){0};
+	if (section->header.is_compressed)
+		return inflate_section(
+		    &object->elf, section->bytes, SIZE_MAX / 2, arena);
+	return (struct mon_bytes){
+	    (uint8_t *)copy(
+		(const char *)section->bytes.data, section->bytes.size),
+	    section->bytes.size};
 }
 
 /*
@@ -100,11 +92,9 @@ first_lines(const struct elf_object *object)
 	const struct section *section = section_named(object, ".debug_line");
 	struct arena *arena = allocate(1, sizeof(*arena));
 	struct dwarf dwarf = {
-	    .sections = {[DEBUG_LINE] = unpacked(object, section),
-		[DEBUG_STR] =
-		    unpacked(object, section_named(object, ".debug_str")),
-		[DEBUG_LINE_STR] =
-		    unpacked(object, section_named(object, ".debug_line_str"))},
+	    .sections = {[DEBUG_LINE] = unpacked(object, ".debug_line", arena),
+		[DEBUG_STR] = unpacked(object, ".debug_str", arena),
+		[DEBUG_LINE_STR] = unpacked(object, ".debug_line_str", arena)},
 	    .big_endian = object->elf.big_endian,
 	    .scratch = arena};
 	struct reading reading = {object, {.dwarf = &dwarf}, new_pool(arena),

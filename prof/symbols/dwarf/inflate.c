@@ -287,3 +287,19 @@ inflate_zlib(struct mon_bytes packed, struct mon_bytes plain)
 	}
 	return stream.written == plain.size;
 }
+
+struct mon_bytes
+inflate_section(const struct mon_elf *elf, struct mon_bytes packed,
+    size_t limit, struct arena *arena)
+{
+	const uint64_t best_ratio = 1032; /* that deflate can reach */
+	uint64_t size = 0;
+	const struct mon_bytes stream = mon_elf_zlib_stream(elf, packed, &size);
+	struct mon_bytes plain = {.size = (size_t)size};
+
+	if (stream.data == NULL || size > limit ||
+	    size / best_ratio > stream.size)
+		return (struct mon_bytes){0};
+	plain.data = arena_allocate(arena, plain.size + 1, 1);
+	return inflate_zlib(stream, plain) ? plain : (struct mon_bytes){0};
+}

@@ -6,10 +6,6 @@
 #include "symbols/dwarf/inflate.h"
 #include "symbols/elf_file.h"
 
-enum {
-	BEST_RATIO = 1032 /* that deflate can reach */
-};
-
 static const char *const section_names[DEBUG_SECTION_COUNT] = {".debug_info",
     ".debug_abbrev", ".debug_line", ".debug_str", ".debug_line_str",
     ".debug_str_offsets", ".debug_addr", ".debug_ranges", ".debug_rnglists"};
@@ -20,20 +16,9 @@ unpack_section(
     struct elf *elf, const struct mon_elf_section *section, struct arena *arena)
 {
 	struct arena passing = {0};
-	const struct mon_bytes packed =
-	    elf_read_section(elf, section, &passing);
-	uint64_t size = 0;
-	const struct mon_bytes stream =
-	    mon_elf_zlib_stream(&elf->header, packed, &size);
-	struct mon_bytes plain = {0};
+	const struct mon_bytes plain = inflate_section(&elf->header,
+	    elf_read_section(elf, section, &passing), SYMBOLS_LIMIT, arena);
 
-	if (stream.data != NULL && size <= SYMBOLS_LIMIT &&
-	    size / BEST_RATIO <= packed.size) {
-		plain.size = (size_t)size;
-		plain.data = arena_allocate(arena, plain.size + 1, 1);
-		if (!inflate_zlib(stream, plain))
-			plain.data = NULL;
-	}
 	arena_free(&passing);
 	return plain;
 }
