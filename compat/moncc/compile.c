@@ -161,9 +161,10 @@ compile_text(const struct work *work, const struct plan *plan, const char *text)
 
 	replace_file(path, (struct mon_bytes){(uint8_t *)text, strlen(text)});
 	add_list(&arguments, job->request->preprocessing.at);
-	ADD(&arguments, "-w", job->request->runs_linker ? "-c" : "-w", "-o",
-	    job->output, "-x", plan->is_c ? "cpp-output" : "c++-cpp-output",
-	    path);
+	if (job->request->runs_linker)
+		ADD(&arguments, "-c");
+	ADD(&arguments, "-w", "-o", job->output, "-x",
+	    plan->is_c ? "cpp-output" : "c++-cpp-output", path);
 	if (run_quietly(work, *plan, &arguments).status == 0)
 		return true;
 	if (earlier.data != NULL)

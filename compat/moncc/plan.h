@@ -22,9 +22,9 @@ struct plan {
 	const char *obstacle; /* why there can be no hooks; or NULL */
 
 	bool is_c;
+	bool has_sections; /* now or in the link, each function gets one */
 
 	/* See amend.h. */
-	bool has_sections; /* now or in the link, each function gets one */
 	bool spares_naked, spares_tail_callers, defines_inlines;
 };
 

@@ -134,10 +134,8 @@ explain_build(const struct report *report, struct advice *advice)
 	if ((path = image_with(report->symbols, KEEPS_EVERY_CALL)) != NULL)
 		advise(advice,
 		    "%s: moncc kept every call, so nothing is inlined and "
-		    "times "
-		    "are not the plain build's; for those, use -O2 or "
-		    "-finline, "
-		    "without --every-call",
+		    "times are not the plain build's; for those, use -O2 or "
+		    "-finline, without --every-call",
 		    path);
 	if ((path = image_with(report->symbols, LACKS_LTO)) != NULL)
 		advise(advice,

@@ -12,8 +12,7 @@ enum {
 	CIE_AT = 4,
 	ADDRESS_AT = 8,
 	EXTRAS_AT = 16, /* their size, in one byte */
-	R_X86_64_PC32 = 2,
-	RELOCATION_TYPE_AT = 8
+	R_X86_64_PC32 = 2
 };
 
 enum {
@@ -96,10 +95,10 @@ list_frames(const struct elf_object *object)
 			continue;
 		frames.at =
 		    make_room(frames.at, frames.count, sizeof(*frames.at));
-		frames.at[frames.count++] = (struct frame){entry.symbol.section,
-		    (size_t)(entry.symbol.entry.address + entry.addend),
-		    stillness_of(bytes + rules_at, end - rules_at), rules_at,
-		    .has_pad = false};
+		frames.at[frames.count++] =
+		    (struct frame){entry.symbol.section, entry.target,
+			stillness_of(bytes + rules_at, end - rules_at),
+			rules_at, .has_pad = false};
 	}
 	return frames;
 }

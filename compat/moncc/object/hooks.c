@@ -10,8 +10,7 @@
 enum {
 	CALL_SIZE = MON_PAD_SIZE - LEAST_ROOM,
 	R_X86_64_PLT32 = 4,
-	GLOBAL_NAME = 0x10, /* a symbol's binding and type */
-	RELOCATION_SIZE = 24
+	GLOBAL_NAME = 0x10 /* a symbol's binding and type */
 };
 
 static size_t
@@ -61,7 +60,7 @@ add_hook(
 
 /* gcc fills a room with no-ops of one byte.  A smaller room is the user's. */
 static size_t
-room_at(const struct section *code, uint64_t start)
+room_at(const struct section *code, size_t start)
 {
 	size_t size = 0;
 
@@ -84,14 +83,12 @@ supply_hooks(struct elf_object *object)
 		for (size_t j = 0; strcmp(list->header.name, ROOMS) == 0 &&
 		     relocation_at(object, list, j, &entry);
 		     j++) {
-			const uint64_t start =
-			    entry.symbol.entry.address + entry.addend;
 			const size_t room =
-			    room_at(entry.symbol.section, start);
+			    room_at(entry.symbol.section, entry.target);
 
 			if (room > 0)
 				add_hook(object, entry.symbol.section,
-				    (size_t)start + room - CALL_SIZE, symbol);
+				    entry.target + room - CALL_SIZE, symbol);
 		}
 	}
 }

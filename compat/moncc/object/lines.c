@@ -65,7 +65,7 @@ relocate(const struct elf_object *object, const struct section *section,
 		if ((target->header.flags & SHF_STRINGS) != 0)
 			mon_store(at, offset_size, big_endian,
 			    mon_load(at, offset_size, big_endian) +
-				entry.symbol.entry.address + entry.addend);
+				entry.target);
 		else if (memcmp(at - sizeof(set_address), set_address,
 			     sizeof(set_address)) == 0)
 			mon_store(at, word_size, big_endian,

@@ -123,13 +123,15 @@ relocation_at(const struct elf_object *object, const struct section *section,
 
 	if (table == NULL ||
 	    !mon_elf_relocation(
-		&object->elf, table->bytes, has_addends, index, &entry))
+		&object->elf, table->bytes, has_addends, index, &entry) ||
+	    !symbol_at(object, entry.symbol, &relocation->symbol))
 		return false;
 	relocation->offset = (size_t)entry.address;
-	relocation->addend = entry.addend;
+	relocation->target =
+	    (size_t)(relocation->symbol.entry.address + entry.addend);
 	relocation->record =
 	    table->bytes.data + index * word_size * (has_addends ? 3 : 2);
-	return symbol_at(object, entry.symbol, &relocation->symbol);
+	return true;
 }
 
 void

@@ -33,7 +33,8 @@ struct elf_symbol {
 struct relocation {
 	size_t offset;
 	struct elf_symbol symbol;
-	uint64_t addend; /* 0 if the section itself holds it */
+	/* In the symbol's section, less any addend that is stored in place. */
+	size_t target;
 	uint8_t *record;
 };
 
@@ -72,6 +73,8 @@ enum {
 	SHF_INFO_LINK = 0x40,
 	SHF_GROUP = 0x200,
 	STT_SECTION = 3,
+	RELOCATION_SIZE = 24, /* these two on x86-64 */
+	RELOCATION_TYPE_AT = 8,
 	INDEX_SIZE = 4 /* in a group, and among the far indexes */
 };
 

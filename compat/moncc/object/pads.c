@@ -15,8 +15,6 @@ enum {
 	OPERAND_SIZE = 4,
 
 	R_X86_64_GOTPCRELX = 41,
-	RELOCATION_SIZE = 24,
-	RELOCATION_TYPE_AT = 8,
 	ADDRESS_SIZE = 8,
 
 	/* Room of any other size was asked for in the source. */
@@ -151,8 +149,7 @@ take_rooms(
 		    list->relocations->bytes.data + kept * RELOCATION_SIZE;
 
 		if (entry.symbol.section != NULL &&
-		    take_room(hooks, entry.symbol.section,
-			(size_t)(entry.symbol.entry.address + entry.addend)))
+		    take_room(hooks, entry.symbol.section, entry.target))
 			continue;
 		memmove(place, entry.record, RELOCATION_SIZE);
 		mon_store(place, ADDRESS_SIZE, false, kept++ * ADDRESS_SIZE);
