@@ -39,8 +39,8 @@ chosen_assembler(const struct compiler *compiler, const struct request *request,
  * A compiler may have been built to use one assembler, whatever -B says.  Nor
  * can it start a moncc that needs an emulator.
  */
-bool
-can_stand_in(const struct compiler *compiler, const struct request *request)
+static bool
+is_stand_in_run(const struct compiler *compiler, const struct request *request)
 {
 	const char *dir = JOIN(compiler->root, FOLDER);
 
@@ -49,6 +49,18 @@ can_stand_in(const struct compiler *compiler, const struct request *request)
 	    output_of(LIST(JOIN(dir, "as"), GREETING)) != NULL &&
 	    has_prefix(
 		chosen_assembler(compiler, request, JOIN("-B", dir)), dir);
+}
+
+/* Every plan asks, and finding out takes two processes. */
+bool
+can_stand_in(const struct compiler *compiler, const struct request *request)
+{
+	static bool is_known, can;
+
+	if (!is_known)
+		can = is_stand_in_run(compiler, request);
+	is_known = true;
+	return can;
 }
 
 void

@@ -43,18 +43,21 @@ run_quietly(
     const struct work *work, struct plan plan, const struct words *arguments)
 {
 	const struct job *job = work->job;
-	const char *streams[] = {
-	    work->input_copy, scratch_path("out"), scratch_path("err")};
+	static const char *out, *err;
 	struct attempt attempt = {.plan = plan};
 
+	if (out == NULL) {
+		out = scratch_path("out");
+		err = scratch_path("err");
+	}
 	attempt.status = run_with(
 	    command_with(job->compiler, job->request, &plan.flags, arguments)
 		.at,
-	    streams);
-	attempt.output = read_bytes(fopen(streams[STDOUT_FILENO], "r"));
-	attempt.messages = read_and_close(fopen(streams[STDERR_FILENO], "r"));
+	    (const char *[]){work->input_copy, out, err});
+	attempt.output = read_bytes(fopen(out, "r"));
+	attempt.messages = read_and_close(fopen(err, "r"));
 	if (attempt.output.data == NULL || attempt.messages == NULL)
-		DIE(streams[STDERR_FILENO], ": the file has gone");
+		DIE(err, ": the file has gone");
 	return attempt;
 }
 

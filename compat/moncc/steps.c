@@ -143,11 +143,15 @@ job_for(const struct compiler *compiler, const struct request *request,
 static void
 replace_word(struct words *words, const char *word, const char *replacement)
 {
-	struct words result = {0};
+	size_t kept = 0;
 
 	for (size_t i = 0; i < words->count; i++)
-		ADD(&result, words->at[i] == word ? replacement : words->at[i]);
-	*words = result;
+		if (words->at[i] != word)
+			words->at[kept++] = words->at[i];
+		else if (replacement != NULL)
+			words->at[kept++] = replacement;
+	if (kept < words->count)
+		words->at[words->count = kept] = NULL;
 }
 
 static void
@@ -173,22 +177,21 @@ forget_languages(struct request *request)
 int
 compile_inputs(const struct compiler *compiler, struct request *request)
 {
-	const struct request asked = *request;
 	int status = 0;
 
-	for (size_t i = 0; i < asked.input_count; i++) {
+	for (size_t i = 0; i < request->input_count; i++) {
 		const struct job job =
-		    job_for(compiler, &asked, &asked.inputs[i]);
+		    job_for(compiler, request, &request->inputs[i]);
 		const int own_status = compile(&job);
 
 		if (status == 0)
 			status = own_status;
 		/* One output for several inputs is an error, to be given once.
 		 */
-		if (!asked.runs_linker && asked.output != NULL)
+		if (!request->runs_linker && request->output != NULL)
 			return status;
 		replace_argument(request, job.input->path,
-		    asked.runs_linker ? job.output : NULL);
+		    request->runs_linker ? job.output : NULL);
 	}
 	forget_languages(request);
 	request->includes = request->from_stdin = false;

@@ -5,6 +5,19 @@
 static const char *const *const hooks = LIST("mcount", "_mcount", "__mcount",
     ".mcount", "__fentry__", "__gnu_mcount_nc", "__cyg_profile_func_enter");
 
+static struct words
+undefined_among(const struct elf_object *object, const char *const *names)
+{
+	struct elf_symbol symbol;
+	struct words found = {0};
+
+	for (size_t i = 0; symbol_at(object, i, &symbol); i++)
+		if (symbol.entry.section == MON_SHN_UNDEF &&
+		    in_list(symbol.entry.name, names))
+			ADD(&found, symbol.entry.name);
+	return found;
+}
+
 static void
 weaken(struct elf_object *object, const struct words *names)
 {
@@ -39,7 +52,8 @@ treat_object(const char *path, const struct treatment *treatment)
 	struct elf_object object;
 
 	if (!load_object(&object, path) ||
-	    (treatment->needs_hooks && undefined_in(path, hooks).count == 0))
+	    (treatment->needs_hooks &&
+		undefined_among(&object, hooks).count == 0))
 		return;
 	if (treatment->orders)
 		order_functions(&object, treatment);
@@ -59,16 +73,10 @@ struct words
 undefined_in(const char *path, const char *const *names)
 {
 	struct elf_object object;
-	struct elf_symbol symbol;
-	struct words found = {0};
 
-	if (names == NULL || !load_object(&object, path))
-		return found;
-	for (size_t i = 0; symbol_at(&object, i, &symbol); i++)
-		if (symbol.entry.section == MON_SHN_UNDEF &&
-		    in_list(symbol.entry.name, names))
-			ADD(&found, symbol.entry.name);
-	return found;
+	return names != NULL && load_object(&object, path) ?
+	    undefined_among(&object, names) :
+	    (struct words){0};
 }
 
 bool
