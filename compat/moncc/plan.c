@@ -223,6 +223,8 @@ order_by_flags(struct planner *planner)
 	if (planner->compiler->gcc)
 		ADD(flags, "-fno-toplevel-reorder", "-fno-reorder-functions",
 		    "-fno-reorder-blocks-and-partition");
+	else
+		planner->plan.treatment.remarks |= MON_REMARK_UNORDERED;
 	if (planner->compiler->gcc >= FIRST_GCC_THAT_FOLDS)
 		ADD(flags, "-fno-ipa-icf");
 }
@@ -321,7 +323,7 @@ settle_lto(struct planner *planner, bool keeps_calls)
 	if (is_given(planner, LIST("-fwhole-program-vtables")))
 		ADD(flags, "-fno-whole-program-vtables");
 	if (compiler->clang && !planner->is_unoptimized)
-		planner->plan.treatment.remark = MON_REMARK_NO_LTO;
+		planner->plan.treatment.remarks |= MON_REMARK_NO_LTO;
 	return false;
 }
 
@@ -336,7 +338,7 @@ profile_source(struct planner *planner, bool is_c, bool keeps_calls)
 	if (keeps_calls)
 		keep_every_call(&plan->flags.last, compiler);
 	if (keeps_calls && !planner->is_unoptimized)
-		plan->treatment.remark = MON_REMARK_EVERY_CALL;
+		plan->treatment.remarks |= MON_REMARK_EVERY_CALL;
 	if (lto)
 		planner->sees_object &= can_stand_in(compiler, request);
 	if (lto && planner->sees_object)

@@ -3,6 +3,7 @@
 
 #include "advice/advice.h"
 #include "dialect.h"
+#include "format/remarks.h"
 #include "symbols/demangle.h"
 
 enum {
@@ -115,13 +116,14 @@ explain_partial_counts(const struct report *report, struct advice *advice)
 	}
 }
 
-/* The path of the first image with a trait, or NULL. */
+/* The path of the first image with a remark, or NULL. */
 static const char *
-image_with(const struct symbols *symbols, enum trait trait)
+image_with(const struct symbols *symbols, enum mon_remark remark)
 {
 	for (size_t i = 0; i < symbols->image_count; i++)
 		if (symbols->images[i].object != NULL &&
-		    (symbols->images[i].object->traits & (unsigned)trait) != 0)
+		    (symbols->images[i].object->remarks & (unsigned)remark) !=
+			0)
 			return symbols->images[i].path;
 	return NULL;
 }
@@ -131,16 +133,24 @@ explain_build(const struct report *report, struct advice *advice)
 {
 	const char *path;
 
-	if ((path = image_with(report->symbols, KEEPS_EVERY_CALL)) != NULL)
+	if ((path = image_with(report->symbols, MON_REMARK_EVERY_CALL)) != NULL)
 		advise(advice,
 		    "%s: moncc kept every call, so nothing is inlined and "
 		    "times are not the plain build's; for those, use -O2 or "
 		    "-finline, without --every-call",
 		    path);
-	if ((path = image_with(report->symbols, LACKS_LTO)) != NULL)
+	if ((path = image_with(report->symbols, MON_REMARK_NO_LTO)) != NULL)
 		advise(advice,
 		    "%s: moncc turned clang's -flto off, so times are not the "
 		    "plain build's; for those, give that build to prof --run",
+		    path);
+	if (has_flag(report, MON_RESTRICTED) &&
+	    (path = image_with(report->symbols, MON_REMARK_UNORDERED)) != NULL)
+		advise(advice,
+		    "%s: moncc could not put all of clang's functions in "
+		    "source "
+		    "order; check with nm -n that the range holds those you "
+		    "meant",
 		    path);
 }
 

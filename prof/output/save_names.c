@@ -188,9 +188,7 @@ encode_names(const struct kept_names *names, struct advice *advice)
 	extend(&block, BLOCK_HEADER_SIZE);
 	put_leb128(&block,
 	    (names->object->is_stripped ? SAVED_STRIPPED : 0U) |
-		(names->object->traits & KEEPS_EVERY_CALL ? SAVED_EVERY_CALL :
-							    0U) |
-		(names->object->traits & LACKS_LTO ? SAVED_NO_LTO : 0U));
+		names->object->remarks);
 	for (size_t i = 0; i < PARTS; i++) {
 		const struct mon_bytes part = encoder.parts[i].bytes;
 

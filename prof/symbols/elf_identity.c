@@ -129,13 +129,12 @@ read_remarks(struct elf *elf)
 		return true;
 	strings = elf_read_section(elf, section, &elf->scratch);
 	for (size_t at = 0; at < strings.size;
-	     at += strlen((char *)strings.data + at) + 1) {
-		if (strcmp((char *)strings.data + at, MON_REMARK_EVERY_CALL) ==
-		    0)
-			elf->object->traits |= KEEPS_EVERY_CALL;
-		if (strcmp((char *)strings.data + at, MON_REMARK_NO_LTO) == 0)
-			elf->object->traits |= LACKS_LTO;
-	}
+	     at += strlen((char *)strings.data + at) + 1)
+		for (unsigned remark = MON_REMARK_FIRST;
+		     remark <= MON_REMARK_LAST; remark *= 2)
+			if (strcmp((char *)strings.data + at,
+				mon_remark_text(remark)) == 0)
+				elf->object->remarks |= remark;
 	return strings.data != NULL;
 }
 

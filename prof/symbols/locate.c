@@ -93,6 +93,7 @@ try_debug_file(const struct search *search, const char *path)
 	object->symbol_count = debug.symbol_count;
 	object->names_seen = debug.names_seen;
 	object->traits |= debug.traits;
+	object->remarks |= debug.remarks;
 	object->debug_path = path;
 	object->is_stripped = false;
 	return true;

@@ -60,11 +60,7 @@ struct landmarks {
 enum trait {
 	CALLS_HOOK = 1,
 	STARTS_PROFILING = 2,
-	HAS_LIBMON = 4,
-
-	/* From moncc's remarks: some of its code is not the plain build's. */
-	KEEPS_EVERY_CALL = 8,
-	LACKS_LTO = 16
+	HAS_LIBMON = 4
 };
 
 /* A program or library, or the listing that stands for one. */
@@ -79,6 +75,7 @@ struct object {
 	bool is_stripped;   /* it has at most the names that it exports */
 	bool seems_rebuilt; /* look_for_another_build() has warned of it */
 	unsigned traits;
+	unsigned remarks;	/* from moncc */
 	struct symbol *symbols; /* for free() */
 	size_t symbol_count;
 	size_t names_seen; /* of every kind */

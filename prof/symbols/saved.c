@@ -222,10 +222,7 @@ get_block(struct reader *reader)
 	const uint64_t flags = get_number(reader);
 
 	reader->object->is_stripped &= (flags & SAVED_STRIPPED) != 0;
-	if ((flags & SAVED_EVERY_CALL) != 0)
-		reader->object->traits |= KEEPS_EVERY_CALL;
-	if ((flags & SAVED_NO_LTO) != 0)
-		reader->object->traits |= LACKS_LTO;
+	reader->object->remarks |= (unsigned)flags & ~(unsigned)SAVED_STRIPPED;
 	get_strings(reader);
 	get_symbols(reader);
 	get_functions(reader);

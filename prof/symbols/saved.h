@@ -10,9 +10,7 @@
 
 /* These numbers are on disk: add new ones, and never change one. */
 enum {
-	SAVED_STRIPPED = 1,    /* of a block */
-	SAVED_EVERY_CALL = 2,  /* likewise */
-	SAVED_NO_LTO = 4,      /* likewise */
+	SAVED_STRIPPED = 1,    /* of a block, beside moncc's remarks */
 	SAVED_STATIC = 1,      /* of a symbol */
 	SAVED_STUB = 2,	       /* likewise */
 	SAVED_INLINED_COPY = 1 /* of a source function */

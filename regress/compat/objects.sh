@@ -243,6 +243,38 @@ test_own_assembly_passes_through_clang() {
 	check_own_assembly clang
 }
 
+# clang places late() at its first use, which is before the range's end.
+test_report_says_when_order_was_lost_clang() {
+	need clang
+	cat >lost.c <<-'EOF'
+	#include <mon.h>
+	void late(void);
+	void low(void) { late(); __asm__(".data\n.text"); }
+	void high(void) {}
+	void late(void) {}
+	int main(int argc, char **argv) {
+		static unsigned short buffer[4096];
+		if (argc > 1) monitor(low, high, buffer, 4096, 10);
+		low();
+	}
+	EOF
+	with clang -p lost.c
+	./a.out
+	prof a.out >/dev/null 2>err
+	lacks err 'source order'
+	./a.out range
+	prof --save=saved.mon a.out >/dev/null 2>err
+	contains err 'a.out: .*source order'
+	rm a.out
+	prof saved.mon >/dev/null 2>err
+	contains err 'source order'
+	with gcc -p lost.c
+	in_order a.out low high late
+	./a.out range
+	prof a.out >/dev/null 2>err
+	lacks err 'source order'
+}
+
 # Neither inline function has an external definition, but for thrice in the end.
 check_c99_inline() {
 	need "$1"

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "format/remarks.h"
+
 static const char *const *const hooks = LIST("mcount", "_mcount", "__mcount",
     ".mcount", "__fentry__", "__gnu_mcount_nc", "__cyg_profile_func_enter");
 
@@ -64,8 +66,10 @@ treat_object(const char *path, const struct treatment *treatment)
 	if (treatment->has_hooks_first && object.elf.is_wide)
 		prepare_pads(&object, treatment->has_room);
 	weaken(&object, &treatment->weak);
-	if (treatment->remark != NULL)
-		add_comment(&object, treatment->remark);
+	for (unsigned remark = MON_REMARK_FIRST; remark <= MON_REMARK_LAST;
+	     remark *= 2)
+		if ((treatment->remarks & remark) != 0)
+			add_comment(&object, mon_remark_text(remark));
 	save_object(&object);
 }
 

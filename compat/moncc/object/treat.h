@@ -18,8 +18,8 @@ struct treatment {
 	bool has_room;	      /* for a pad, before each of them */
 	bool lacks_hooks;     /* the room is larger, to hold them too */
 
-	struct words weak;  /* functions that are to give way to others' */
-	const char *remark; /* for prof; or NULL */
+	struct words weak; /* functions that are to give way to others' */
+	unsigned remarks;  /* for prof */
 };
 
 /* Leaves any other kind of file alone. */
