@@ -264,14 +264,19 @@ do_without_hooks(struct work *work, const struct attempt *refused)
 
 /*
  * A build system's probe must get the compiler's own answer, or the program
- * would be configured in another way.  But autoconf's probes were K&R C
- * themselves before they said "main (void)".
+ * would be configured in another way.  Old source lies in files, and is
+ * compiled for the sake of the output.  autoconf's probes were K&R C themselves
+ * before they said "main (void)".
  */
 static bool
-is_probe(const char *path)
+is_probe(const struct work *work)
 {
-	const char *full = real_path(path);
+	const char *output = work->job->request->output;
+	const char *full = real_path(work->job->input->path);
 
+	if (work->input_copy != NULL ||
+	    (output != NULL && strcmp(output, "/dev/null") == 0))
+		return true;
 	return full != NULL &&
 	    (strstr(full, "/CMakeScratch/") || strstr(full, "/CMakeTmp/") ||
 		strstr(full, "/meson-private/") ||
@@ -290,9 +295,8 @@ concede(struct work *work, const struct attempt *first)
 	struct attempt plain = *first, other = *first;
 
 	try_with(work, PLAIN, &plain);
-	if (plain.status == 0 ?
-		try_each(work, for_new_c, &other) :
-		first->plan.is_c && !is_probe(work->job->input->path) &&
+	if (plain.status == 0 ? try_each(work, for_new_c, &other) :
+				first->plan.is_c && !is_probe(work) &&
 		    try_each(work, for_old_c, &other)) {
 		/* Another dialect or level selects other parts of the headers.
 		 */

@@ -107,6 +107,8 @@ test_probes_get_the_compilers_answer() {
 		exits 1 with "$new_gcc" -p -c $source
 		contains err 'error: implicit declaration'
 	done
+	exits 1 with "$new_gcc" -p -c -x c - -o piped.o <ordinary.c
+	exits 1 with "$new_gcc" -p -c ordinary.c -o /dev/null
 	with "$new_gcc" -w -p -c ordinary.c old/conftest.c
 }
 
