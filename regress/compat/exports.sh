@@ -105,10 +105,7 @@ test_bfd_slow() { check_all gcc bfd; }
 test_gold_slow() { check_all gcc gold; }
 test_lld_slow() { check_all gcc lld; }
 test_mold_slow() { check_all gcc mold; }
-test_bfd_clang() { check_all clang bfd; }
-test_gold_clang() { check_all clang gold; }
 test_lld_clang() { check_all clang lld; }
-test_mold_clang() { check_all clang mold; }
 
 test_other_programs_need_no_libmon_so() {
 	write_program

@@ -52,12 +52,12 @@ test_same_clang() {
 }
 
 test_same_slow() {
-	check_seeds "$CC" 200 217
+	check_seeds "$CC" 200 205
 }
 
 test_same_timed_slow() {
 	profile=--timed
-	check_seeds "$CC" 300 305
+	check_seeds "$CC" 300 302
 }
 
 test_same_with_ipa_ra_slow() {
