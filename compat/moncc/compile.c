@@ -266,7 +266,7 @@ do_without_hooks(struct work *work, const struct attempt *refused)
  * A build system's probe must get the compiler's own answer, or the program
  * would be configured in another way.  Old source lies in files, and is
  * compiled for the sake of the output.  autoconf's probes were K&R C themselves
- * before they said "main (void)".
+ * until about version 2.64, which put PACKAGE_URL in them all.
  */
 static bool
 is_probe(const struct work *work)
@@ -281,7 +281,7 @@ is_probe(const struct work *work)
 	    (strstr(full, "/CMakeScratch/") || strstr(full, "/CMakeTmp/") ||
 		strstr(full, "/meson-private/") ||
 		(strcmp(base_name(full), "conftest.c") == 0 &&
-		    file_holds(full, "main (void)")));
+		    file_holds(full, "PACKAGE_URL")));
 }
 
 /* After the first attempt, which failed. */

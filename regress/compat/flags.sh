@@ -100,7 +100,7 @@ test_default_dialect_stands() {
 test_probes_get_the_compilers_answer() {
 	need_new_gcc
 	mkdir -p old CMakeFiles/CMakeScratch/try
-	echo 'int main (void) { return undeclared(); }' |
+	printf '%s\n' '#define PACKAGE_URL ""' 'int main () { return undeclared(); }' |
 	    tee CMakeFiles/CMakeScratch/try/src.c ordinary.c >conftest.c
 	echo 'main() { exit(0); }' >old/conftest.c
 	for source in conftest.c CMakeFiles/CMakeScratch/try/src.c; do
