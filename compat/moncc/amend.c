@@ -186,22 +186,60 @@ returns_to_text(const char *text)
 	return false;
 }
 
-/* Those that precede a "(", unless the heading says static or extern. */
-static void
-add_inline_names(struct words *names, const struct definition *function)
+/* By the flag 3 in the preprocessor's last marker: # 12 "file" 1 3. */
+static bool
+is_in_system_header(const char *text, const char *at)
 {
-	const char *heading = copy(function->heading.at,
-	    (size_t)(function->brace.at - function->heading.at));
+	while (at > text && !has_prefix(at, "\n# "))
+		at--;
+	const char *flags = strrchr(copy(at, strcspn(at + 1, "\n") + 1), '"');
 
-	if (!has_token(heading, LIST("inline", "__inline", "__inline__")) ||
-	    has_token(heading, LIST("static", "extern")))
-		return;
-	for (struct token token = token_from(heading); *token.at != '\0';
-	     token = token_from(token.end))
-		if (is_word_character(*token.at) &&
+	return flags != NULL && strchr(flags, '3') != NULL;
+}
+
+/*
+ * An extern inline function may be only a shortcut, which hands the hard cases
+ * to a library's function of the same name.  That one must not be displaced.
+ */
+static bool
+may_be_shortcut(
+    const char *text, const struct definition *function, const char *name)
+{
+	const char *body = copy(function->brace.at,
+	    (size_t)(function->after.at - function->brace.at));
+
+	return is_in_system_header(text, function->brace.at) ||
+	    strstr(body, name) != NULL ||
+	    strstr(text, JOIN("\"", name, "\")")) != NULL;
+}
+
+/* Those that precede a "(" in the heading of an inline function. */
+static struct words
+names_in(const struct definition *function, struct token *extern_word)
+{
+	struct words names = {0};
+	bool is_inline = false;
+
+	*extern_word = (struct token){0};
+	for (struct token token = function->heading;
+	     token.at < function->brace.at; token = token_from(token.end)) {
+		const char *end = end_of_attributes(token);
+
+		if (end != NULL)
+			token.end = end;
+		else if (token_is(token, LIST("static")))
+			return (struct words){0};
+		else if (token_is(token, LIST("extern")))
+			*extern_word = token;
+		else if (token_is(
+			     token, LIST("inline", "__inline", "__inline__")))
+			is_inline = true;
+		else if (is_word_character(*token.at) &&
 		    *token_from(token.end).at == '(')
-			ADD(names,
+			ADD(&names,
 			    copy(token.at, (size_t)(token.end - token.at)));
+	}
+	return is_inline ? names : (struct words){0};
 }
 
 struct words
@@ -210,17 +248,36 @@ inline_names(const char *text)
 	struct definition function = {.after = token_from(text)};
 	struct words names = {0};
 
-	while (find_definition(function.after, &function))
-		add_inline_names(&names, &function);
+	while (find_definition(function.after, &function)) {
+		struct token extern_word;
+		const struct words own = names_in(&function, &extern_word);
+
+		for (size_t i = 0; i < own.count; i++)
+			if (extern_word.at == NULL ||
+			    !may_be_shortcut(text, &function, own.at[i]))
+				ADD(&names, own.at[i]);
+	}
 	return names;
 }
 
+/* GNU C wants the word "extern" taken away, and C99 wants it added. */
 const char *
 define_inlines(const char *text, const struct words *names)
 {
 	struct amended amended = {.text = text, .copied = text};
+	struct definition function = {.after = token_from(text)};
 	const char *end = text + strlen(text);
 
+	while (find_definition(function.after, &function)) {
+		struct token extern_word;
+		const struct words own = names_in(&function, &extern_word);
+
+		if (extern_word.at != NULL && own.count > 0 &&
+		    in_list(own.at[0], names->at)) {
+			insert(&amended, extern_word.at, "");
+			amended.copied = extern_word.end;
+		}
+	}
 	for (size_t i = 0; i < names->count; i++)
 		insert(&amended, end,
 		    JOIN("\nextern __typeof__(", names->at[i], ") ",

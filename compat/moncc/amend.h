@@ -23,9 +23,10 @@ bool returns_to_text(const char *text);
 
 /*
  * A C99 inline function has no code of its own unless some file declares it
- * extern.  Many programs lack that declaration and link all the same, because
- * every call is inlined.  With --timed the hooks need the function's address,
- * and with --every-call its code.
+ * extern, nor has GNU C's extern inline unless some file defines it again.
+ * Many programs lack that and link all the same, because every call is inlined.
+ * With --timed the hooks need the function's address, and with --every-call its
+ * code.
  */
 struct words inline_names(const char *text); /* with some other words */
 const char *define_inlines(const char *text, const struct words *names);

@@ -51,16 +51,6 @@ token_is(struct token token, const char *const *words)
 	return false;
 }
 
-bool
-has_token(const char *text, const char *const *words)
-{
-	struct token token = token_from(text);
-
-	while (*token.at != '\0' && !token_is(token, words))
-		token = token_from(token.end);
-	return *token.at != '\0';
-}
-
 struct token
 past_brackets(struct token opening)
 {

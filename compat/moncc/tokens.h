@@ -13,7 +13,6 @@ bool is_word_character(char character);
 /* The first at or after a place.  A directive's line is passed over. */
 struct token token_from(const char *at);
 bool token_is(struct token token, const char *const *words);
-bool has_token(const char *text, const char *const *words);
 
 /* The token after a bracket's partner. */
 struct token past_brackets(struct token opening);

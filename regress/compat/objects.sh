@@ -275,6 +275,45 @@ test_report_says_when_order_was_lost_clang() {
 	lacks err 'source order'
 }
 
+# Nothing else defines twice().  The other two must leave theirs to the library.
+check_gnu_inline() {
+	need "$1"
+	cat >main.c <<-'EOF'
+	#include <stdlib.h>
+	#define INLINE extern __inline__ __attribute__((gnu_inline))
+	INLINE int twice(int n) { return 2 * n; }
+	extern int slow_way(int) __asm__("hard");
+	INLINE int hard(int n) { return n == 0 ? 0 : slow_way(n); }
+	int main(int count, char **words) {
+		return twice(count) + hard(count) + atoi(*words) != 9;
+	}
+	EOF
+	echo 'int hard(int n) { return 7; }' >hard.c
+	"$1" -c hard.c
+	ar rc libhard.a hard.o
+	for mode in '-O -p' '-O2 --timed'; do
+		# shellcheck disable=SC2086
+		with "$1" $mode main.c libhard.a
+		./a.out
+		[ "$mode" != '-O -p' ] ||
+		    equal "$(calls twice a.out)" 1 'calls of twice'
+		nm a.out >symbols
+		lacks symbols '[TW] atoi$'
+	done
+}
+
+test_gnu_inline() { check_gnu_inline gcc; }
+test_gnu_inline_clang() { check_gnu_inline clang; }
+
+test_own_timing_hooks_are_pointed_out() {
+	echo '__attribute__((no_instrument_function))
+	void __cyg_profile_func_enter(void *function, void *site) {}' >tracer.c
+	exits 0 moncc --timed -c tracer.c
+	contains err '^moncc: tracer.c: .*nothing will be timed'
+	exits 0 moncc -p -c tracer.c
+	equal "$(cat err)" '' 'messages with -p'
+}
+
 # Neither inline function has an external definition, but for thrice in the end.
 check_c99_inline() {
 	need "$1"

@@ -84,6 +84,21 @@ undefined_in(const char *path, const char *const *names)
 }
 
 bool
+is_defined_in(const char *path, const char *name)
+{
+	struct elf_object object;
+	struct elf_symbol symbol;
+
+	if (!load_object(&object, path))
+		return false;
+	for (size_t i = 0; symbol_at(&object, i, &symbol); i++)
+		if (symbol.section != NULL &&
+		    strcmp(symbol.entry.name, name) == 0)
+			return true;
+	return false;
+}
+
+bool
 has_stray_code(const char *path)
 {
 	struct elf_object object;

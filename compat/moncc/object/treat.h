@@ -27,6 +27,7 @@ void treat_object(const char *path, const struct treatment *treatment);
 
 /* Those of some names that an object uses and does not define. */
 struct words undefined_in(const char *path, const char *const *names);
+bool is_defined_in(const char *path, const char *name);
 
 /* Whether compiled code is in .text, though each function has a section. */
 bool has_stray_code(const char *path);
