@@ -194,7 +194,7 @@ fill_pad(struct place at, struct place table, uint64_t first_word)
 {
 	const uint64_t miss = at.address + MON_PAD_MISS;
 
-	PUT(&at, "\x55\x50"); /* push %rbp; push %rax */
+	PUT(&at, MON_PAD_START_CODE);
 	put_locating(&at, table, miss);
 	PUT(&at, "\x48\x39\x04\xed"); /* cmp %rax, first(,%rbp,8) */
 	put_operand(&at, first_word * sizeof(uint64_t));

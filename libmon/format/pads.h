@@ -49,6 +49,7 @@ enum {
 	MON_PAD_SIZE = 58
 };
 
+#define MON_PAD_START_CODE "\x55\x50"
 #define MON_PAD_MISS_CODE "\x81\xe8"
 #define MON_PAD_CALLEE_CODE "\x58\x5d"
 

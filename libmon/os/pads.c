@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "os/os.h"
+#include "os/pages.h"
 
 #if defined(__linux__) && defined(__x86_64__)
 
@@ -41,6 +42,29 @@ mon_os_find_pad(uintptr_t callee, struct mon_pad *pad)
 	pad->first_word =
 	    (size_t)operand_at(start + MON_PAD_FIRST) / sizeof(uint64_t);
 	return holds(pad->table->mark, MON_PAD_TABLE_MARK);
+}
+
+/* Code can be mapped for execution alone. */
+uintptr_t
+mon_os_pad_around(uintptr_t pc)
+{
+	const uintptr_t page = pc - pc % MON_PAD_PAGE_SIZE;
+
+	if (!mon_os_readable(pc))
+		return 0;
+	for (uintptr_t start = pc - 1; start > pc - MON_PAD_SIZE; start--) {
+		const char *code = (const char *)start;
+
+		if (start == page - 1 && !mon_os_readable(start))
+			break;
+		if (*code == *MON_PAD_START_CODE &&
+		    mon_os_readable(start + MON_PAD_SIZE - 1) &&
+		    holds(code, MON_PAD_START_CODE) &&
+		    holds(code + MON_PAD_MISS - 1, MON_PAD_MISS_CODE) &&
+		    holds(code + MON_PAD_CALLEE, MON_PAD_CALLEE_CODE))
+			return start;
+	}
+	return 0;
 }
 
 struct mon_pad_local *
@@ -88,6 +112,13 @@ mon_os_find_pad(uintptr_t callee, struct mon_pad *pad)
 	(void)callee;
 	(void)pad;
 	return false;
+}
+
+uintptr_t
+mon_os_pad_around(uintptr_t pc)
+{
+	(void)pc;
+	return 0;
 }
 
 struct mon_pad_local *

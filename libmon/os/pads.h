@@ -22,6 +22,12 @@ struct mon_pad {
 /* False unless the hook was called from a pad that has been filled in. */
 bool mon_os_find_pad(uintptr_t callee, struct mon_pad *pad);
 
+/*
+ * The start of a filled pad that a thread at pc has begun, or 0.  At its first
+ * byte a thread has only made the call, as it does in a plain build.
+ */
+uintptr_t mon_os_pad_around(uintptr_t pc);
+
 struct mon_pad_local *mon_os_pad_local(void);
 
 /* Where each thread's word for an image lies, from its mon_pad_local. */

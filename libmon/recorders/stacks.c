@@ -1,4 +1,5 @@
 #include "recorders/stacks.h"
+#include "os/pads.h"
 #include "recorders/context.h"
 #include "storage/header.h"
 
@@ -112,6 +113,26 @@ node_for(struct mon_track *track, struct mon_stack *stack, size_t leaf)
 	return mon_context(track, node, frame->kind, call_of(frame));
 }
 
+/* A pad does the hook's work, which would swell a small function's time. */
+static struct mon_live_node *
+node_with_pad(struct mon_track *track, struct mon_stack *stack, size_t leaf)
+{
+	struct mon_stack_frame *frame = &stack->frames[leaf];
+	const uintptr_t pad = frame->kind == MON_PC && frame->module != 0 ?
+	    mon_os_pad_around(frame->address) :
+	    0;
+	struct mon_live_node *node, *hook;
+
+	if (pad == 0)
+		return node_for(track, stack, leaf);
+	frame->address = pad;
+	if ((node = node_for(track, stack, leaf)) == NULL)
+		return NULL;
+	hook = mon_context(
+	    track, node, MON_HOOK, call_of(&(struct mon_stack_frame){0}));
+	return hook != NULL ? hook : node;
+}
+
 void
 mon_stacks_add(struct mon_track *track, struct mon_stack *stack, uint64_t ns)
 {
@@ -122,7 +143,7 @@ mon_stacks_add(struct mon_track *track, struct mon_stack *stack, uint64_t ns)
 
 		mon_fact_add(MON_DEEP_STACKS, stack->is_cut);
 		fold_recursion(stack, leaf);
-		node = node_for(track, stack, leaf);
+		node = node_with_pad(track, stack, leaf);
 	}
 	if (node == NULL) {
 		mon_fact_add(MON_LOST_SAMPLES, 1);

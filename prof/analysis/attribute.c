@@ -165,6 +165,16 @@ mention_stray_calls(const struct report *report, const struct hooks *all_hooks,
 		    calls, report->functions[worst].name);
 }
 
+/* The runtime's work lies where the code that it served does. */
+static bool
+is_in_range(const struct mon_profile *mon, const struct mon_context *context)
+{
+	if (context->kind != MON_HOOK)
+		return mon_in_range(mon, context->place);
+	return context->parent == 0 ||
+	    mon_in_range(mon, mon->contexts[context->parent - 1].place);
+}
+
 static void
 place_contexts(struct report *report)
 {
@@ -180,8 +190,7 @@ place_contexts(struct report *report)
 		    frame_of_context(report->frames, context);
 
 		report->context_frames[i] = frame;
-		report->inside_contexts[i] = context->kind == MON_HOOK ||
-		    mon_in_range(mon, context->place);
+		report->inside_contexts[i] = is_in_range(mon, context);
 		if (context->kind == MON_ENTRY && is_inside(report, context))
 			increase(&report->costs[frame.function].calls,
 			    calls_in(report, context));

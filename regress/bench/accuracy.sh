@@ -11,6 +11,7 @@ distance() {
 	awk '{ sub(/\.(part|isra|constprop|cold|lto_priv).*/, "", $2) }
 	    { sub(/^__memmove_/, "__memcpy_", $2) } # two names of one function
 	    NR == FNR { truth[$2] += $1; truth_sum += $1; next }
+	    $2 == "mcount" { next } # no part of the program, and gprof omits it too
 	    { seen[$2] += $1; seen_sum += $1 }
 	    END {
 		for (rank = 0; rank < 10; rank++) {

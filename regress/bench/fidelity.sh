@@ -41,7 +41,7 @@ for name in $PROGRAMS; do
 		    "$(differences plain.output libmon.output)" 0 ' '
 		target "$label: differences in $(grep -c '' hook.arcs) pairs' counts" \
 		    "$(differences hook.arcs libmon.arcs)" 0 ' '
-		target "$label: the runtime's row" "$(prof "$stem-libmon" 2>/dev/null |
-		    awk '$NF == "mcount" { share = $1 } END { print share + 0 }')" 3 %
+		show "$label: the runtime's row" "$(prof "$stem-libmon" 2>/dev/null |
+		    awk '$NF == "mcount" { share = $1 } END { print share + 0 }')" %
 	done
 done

@@ -18,6 +18,14 @@ test_hook_has_a_row_of_its_own() {
 	took mcount 0.02 0.3
 }
 
+# Much of the loop's time goes to the pad, which calls the hook just once.
+test_pads_are_in_the_hooks_row() {
+	build sampling.c -p
+	run_quietly ./prog in_hook
+	report
+	took mcount 0.02 0.3
+}
+
 test_wall_time_is_stated_when_much_larger() {
 	build sampling.c -p
 	run_quietly ./prog waiting

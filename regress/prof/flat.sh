@@ -139,17 +139,18 @@ test_json_totals() {
 	pc 0 0 1 0x10110 100 1000000
 	return 0 0 1 0x10120 0 0
 	pc 2 0 1 0x10210 200 2000000
-	hook 3 0 0 0 50 500000
+	hook 2 0 0 0 50 500000
+	hook 3 0 0 0 25 250000
 	EOF
 	has_rows prog <<-EOF
 	heavy 7 1
 	mcount 0 0.5
 	EOF
-	equal "$(total total_seconds)" 3.75
-	equal "$(total outside_seconds)" 2
+	equal "$(total total_seconds)" 4
+	equal "$(total outside_seconds)" 2.25
 	equal "$(total unsampled_seconds)" 0.25
-	equal "$(total samples) $(total complete)" "350 true"
-	contains err '2\.000 s \(53\.3%\) was spent outside the profiled range'
+	equal "$(total samples) $(total complete)" "375 true"
+	contains err '2\.250 s \(56\.2%\) was spent outside the profiled range'
 	equal "$(names -z prog)" "heavy mcount"
 }
 

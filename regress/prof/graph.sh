@@ -219,9 +219,8 @@ test_range_includes_what_it_called_outside() {
 	graph prog
 	has_table functions name self_seconds total_seconds <<-EOF
 	heavy 0 9
-	mcount 1 1
 	EOF
-	equal "$(total outside_seconds)" 11
+	equal "$(total outside_seconds)" 12
 	exits 0 prof --format=folded prog
 	same out <<-EOF
 	main;heavy;hidden 8000000
