@@ -1,4 +1,5 @@
 /* The input is an object, which moncc treats in every way that it can. */
+#include "format/remarks.h"
 #include "moncc/object/treat.h"
 #include "moncc_memory.h"
 
@@ -12,7 +13,7 @@ take_input(const uint8_t *data, size_t size)
 	    .has_hooks_first = true,
 	    .has_room = true,
 	    .lacks_hooks = true,
-	    .remark = "a remark"};
+	    .remarks = MON_REMARK_EVERY_CALL};
 
 	ADD(&treatment.weak, "f");
 	treat_object(file_with(data, size), &treatment);
