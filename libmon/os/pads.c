@@ -29,13 +29,19 @@ operand_at(const char *code)
 	return operand;
 }
 
+static bool
+has_filled_end(const char *start)
+{
+	return holds(start + MON_PAD_CALLEE, MON_PAD_CALLEE_CODE) &&
+	    holds(start + MON_PAD_MISS - 1, MON_PAD_MISS_CODE);
+}
+
 bool
 mon_os_find_pad(uintptr_t callee, struct mon_pad *pad)
 {
 	const char *end = (const char *)callee, *start = end - MON_PAD_CALLEE;
 
-	if (!holds(end, MON_PAD_CALLEE_CODE) ||
-	    !holds(start + MON_PAD_MISS - 1, MON_PAD_MISS_CODE))
+	if (!has_filled_end(start))
 		return false;
 	pad->table = (const void *)(end + operand_at(start + MON_PAD_MISS + 1) +
 	    MON_PAD_TABLE_AT);
@@ -44,26 +50,27 @@ mon_os_find_pad(uintptr_t callee, struct mon_pad *pad)
 	return holds(pad->table->mark, MON_PAD_TABLE_MARK);
 }
 
+/* Asks the system only about another page than that of the known address. */
+static bool
+is_readable_too(uintptr_t known, uintptr_t address)
+{
+	return address / MON_PAD_PAGE_SIZE == known / MON_PAD_PAGE_SIZE ||
+	    mon_os_readable(address);
+}
+
 /* Code can be mapped for execution alone. */
 uintptr_t
 mon_os_pad_around(uintptr_t pc)
 {
-	const uintptr_t page = pc - pc % MON_PAD_PAGE_SIZE;
-
 	if (!mon_os_readable(pc))
 		return 0;
-	for (uintptr_t start = pc - 1; start > pc - MON_PAD_SIZE; start--) {
-		const char *code = (const char *)start;
-
-		if (start == page - 1 && !mon_os_readable(start))
-			break;
-		if (*code == *MON_PAD_START_CODE &&
-		    mon_os_readable(start + MON_PAD_SIZE - 1) &&
-		    holds(code, MON_PAD_START_CODE) &&
-		    holds(code + MON_PAD_MISS - 1, MON_PAD_MISS_CODE) &&
-		    holds(code + MON_PAD_CALLEE, MON_PAD_CALLEE_CODE))
+	for (uintptr_t start = pc - 1;
+	     start > pc - MON_PAD_SIZE && is_readable_too(start + 1, start);
+	     start--)
+		if (holds((const char *)start, MON_PAD_START_CODE) &&
+		    is_readable_too(start, start + MON_PAD_SIZE - 1) &&
+		    has_filled_end((const char *)start))
 			return start;
-	}
 	return 0;
 }
 

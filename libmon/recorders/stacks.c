@@ -118,11 +118,12 @@ static struct mon_live_node *
 node_with_pad(struct mon_track *track, struct mon_stack *stack, size_t leaf)
 {
 	struct mon_stack_frame *frame = &stack->frames[leaf];
-	const uintptr_t pad = frame->kind == MON_PC && frame->module != 0 ?
-	    mon_os_pad_around(frame->address) :
-	    0;
 	struct mon_live_node *node, *hook;
+	uintptr_t pad = 0;
 
+	/* Looking takes a system call, and any pad soon calls the hook. */
+	if (mon_flag(MON_HOOKED) && frame->kind == MON_PC && frame->module != 0)
+		pad = mon_os_pad_around(frame->address);
 	if (pad == 0)
 		return node_for(track, stack, leaf);
 	frame->address = pad;
