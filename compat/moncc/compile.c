@@ -214,9 +214,8 @@ finish(const struct work *work, struct plan plan, bool has_hooks)
 	    is_defined_in(work->job->output, "__cyg_profile_func_enter"))
 		fprintf(stderr,
 		    "moncc: %s: its own __cyg_profile_func_enter takes the "
-		    "place "
-		    "of libmon's, so nothing will be timed; use -p without "
-		    "--timed\n",
+		    "place of libmon's, so nothing will be timed; use -p "
+		    "without --timed\n",
 		    work->job->input->path);
 	return has_hooks;
 }

@@ -148,9 +148,8 @@ explain_build(const struct report *report, struct advice *advice)
 	    (path = image_with(report->symbols, MON_REMARK_UNORDERED)) != NULL)
 		advise(advice,
 		    "%s: moncc could not put all of clang's functions in "
-		    "source "
-		    "order; check with nm -n that the range holds those you "
-		    "meant",
+		    "source order; check with nm -n that the range holds "
+		    "those you meant",
 		    path);
 }
 
