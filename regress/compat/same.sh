@@ -57,7 +57,7 @@ test_same_slow() {
 
 test_same_timed_slow() {
 	profile=--timed
-	check_seeds "$CC" 300 302
+	check_seeds "$CC" 300 305
 }
 
 test_same_with_ipa_ra_slow() {
