@@ -66,7 +66,7 @@ uninstall:
 		[ -f "$$stub" ] || continue; \
 		(cd "$$dir" && rm -f libmon.a libmon.so libmon.so.1 libmon.dll.a \
 		    mon.dll mon/stub.a mon/names.a mon/names.ld mon/exports \
-		    mon/names_mold.a mon/counters.a \
+		    mon/names_mold.a mon/counters.a mon/spawn.o \
 		    mon/pads_program.o mon/pads_library.o \
 		    mon/start/gcrt1.o mon/jumps.a); \
 		rmdir "$$dir/mon/start" "$$dir/mon" "$$dir" 2>/dev/null; \

@@ -14,6 +14,8 @@ void mon_thread_ends(void);
 
 /* For Unix. */
 
+/* False in a program of another C library; see GLIBC_NAMES in rules.mk. */
+bool mon_is_own_libc(void);
 /* First thing in a new child. */
 void mon_forked(void);
 /* Takes over the timers' signal; the program's disposition is kept aside. */

@@ -14,15 +14,16 @@ CPU := $(strip $(if $(call defines,__x86_64__),x86_64, \
 LIBMON_CFLAGS = $(BASE_CFLAGS) $(CPPFLAGS) \
 	$(filter-out -p -pg -finstrument-functions -fsanitize=%,$(CFLAGS)) \
 	-Ilibmon -Ilibmon/os/$(SYSTEM) -Ilibmon/arch/$(CPU) -D_GNU_SOURCE \
-	-fno-lto -fno-function-sections -fasynchronous-unwind-tables \
-	$(SYSTEM_CFLAGS)
+	-fno-lto -fno-function-sections -fno-data-sections -fno-common \
+	-fasynchronous-unwind-tables $(SYSTEM_CFLAGS)
 
 # The order matters: see mon_code_begins in os/images.h.
 LAYERS = entries control recorders storage unwind sample format
 LIBMON_SOURCES = libmon/code_begins.c \
 	$(filter-out $(UNUSED_SOURCES:%=libmon/%), \
 	    $(wildcard $(LAYERS:%=libmon/%/*.c))) \
-	$(SYSTEM_SOURCES) libmon/code_ends.c $(WRAPPER_SOURCES)
+	$(SYSTEM_SOURCES) libmon/code_ends.c $(WRAPPER_SOURCES) \
+	libmon/data_ends.c
 
 libmon_objects = $(patsubst %,$(O)/libmon/%.o, \
 	$(basename $(patsubst libmon/%,%,$(1))))

@@ -4,15 +4,17 @@
  * run/ makes profiles.  Only this file exits.
  */
 #include <errno.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "advice/advice.h"
 #include "analysis/gate.h"
+#include "destinations.h"
+#include "input/gaps.h"
 #include "output/output.h"
 #include "output/save.h"
 #include "run/run.h"
-#include "stages.h"
 #include "system/system.h"
 
 enum {
@@ -28,26 +30,22 @@ out_of_memory(void)
 	exit(BAD_INPUT);
 }
 
-/* Whether a file is one of those that the report is made from. */
+/* One run of prof, from its options to its status. */
+struct task {
+	const struct options *options;
+	struct advice *advice;
+	struct inputs inputs, base;
+	struct ending ending;
+	bool has_objects, have_calls_grown;
+	const char *kept_in; /* a file that has been given the profile */
+	bool is_withheld;    /* from a file that was to have it */
+};
+
 static bool
-is_input(const char *path, const struct report *report,
-    const struct options *options)
+flush_output(struct refusal *why)
 {
-	for (size_t i = 0; i < options->profiles.count; i++)
-		if (is_same_file(path, options->profiles.items[i]))
-			return true;
-	if ((options->save != NULL && is_same_file(path, options->save)) ||
-	    (options->sum != NULL && is_same_file(path, options->sum)))
-		return true;
-	for (; report != NULL; report = report->base) {
-		if (is_same_file(path, report->profile->path))
-			return true;
-		for (size_t i = 0; i < report->symbols->image_count; i++)
-			if (report->images[i].path != NULL &&
-			    is_same_file(path, report->images[i].path))
-				return true;
-	}
-	return false;
+	return (fflush(stdout) == 0 && !ferror(stdout)) ||
+	    refuse(why, "standard output: %s", strerror(errno));
 }
 
 static bool
@@ -59,167 +57,191 @@ write_report(const struct report *report, const struct options *options,
 	FILE *to = stdout;
 	bool has_failed;
 
-	if (format->can_hold != NULL && !format->can_hold(report, why))
+	if ((format->can_hold != NULL && !format->can_hold(report, why)) ||
+	    !check_report_destination(report, options, why))
 		return false;
-	if (path != NULL && is_regular_file(path) &&
-	    is_input(path, report, options))
-		return refuse(why,
-		    "%s: the report would replace its own input; choose "
-		    "another name",
-		    path);
 	if (path != NULL && (to = fopen(path, "w")) == NULL)
 		return refuse(why, "%s: %s", path, strerror(errno));
 	if (format->is_binary || options->plot)
 		set_binary(to);
 	format->write(report, options, advice, to);
 	if (path == NULL)
-		return true;
+		return flush_output(why);
 	has_failed = ferror(to) != 0;
 	return (fclose(to) == 0 && !has_failed) ||
 	    refuse(why, "%s: %s", path, strerror(errno));
 }
 
-/* A profile is renamed into place, so it needs the directory. */
-static bool
-check_destination(const char *path, struct refusal *why)
+/*
+ * A base that a bad run replaced would let the next bad run pass.  NULL if the
+ * file may be replaced.
+ */
+static const char *
+why_withheld(const struct task *task, const char *path, bool is_refused)
 {
-	struct arena memory = {0};
-	bool is_good;
+	const struct options *options = task->options;
+	const bool is_base =
+	    options->diff != NULL && is_same_file(path, options->diff);
+
+	if (is_base && (is_refused || task->have_calls_grown))
+		return "the comparison failed";
+	if (is_base && options->has_gate && task->ending.status != 0)
+		return "the command failed";
+	if ((is_base || task->ending.is_killed) &&
+	    !has_ended(task->inputs.profile.mon.run) &&
+	    occupant_of(path).has_ended)
+		return "this run did not finish";
+	return NULL;
+}
+
+/* A sum that takes the place of a saved profile is saved too. */
+static bool
+write_one_profile(struct task *task, const char *path, bool has_names,
+    const struct report *report, bool is_refused, struct refusal *why)
+{
+	const struct inputs *inputs = &task->inputs;
+	const char *reason;
 
 	if (path == NULL)
 		return true;
-	if (file_exists(path) && !is_regular_file(path))
-		return refuse(why,
-		    "%s: not a regular file, so a profile cannot replace it",
-		    path);
-	is_good = is_writable(path_beside(&memory, path, ".")) ||
-	    refuse(why, "%s: %s", path, strerror(errno));
-	arena_free(&memory);
-	return is_good;
-}
-
-/* A run may be long, so what would waste it is refused before it starts. */
-static bool
-check_destinations(const struct options *options, struct refusal *why)
-{
-	const char *output = options->output;
-
-	if (!check_destination(options->sum, why) ||
-	    !check_destination(options->save, why))
+	if (!check_profile_destination(
+		path, inputs, report, task->options, why))
 		return false;
-	if (output == NULL || options->command == NULL)
+	if ((reason = why_withheld(task, path, is_refused)) != NULL) {
+		advise(task->advice, "%s is left as it was, since %s", path,
+		    reason);
+		task->is_withheld = true;
 		return true;
-	if (!file_exists(output))
-		return check_destination(output, why);
-	if (is_directory(output))
-		return refuse(why, "%s: %s", output, strerror(EISDIR));
-	return is_writable(output) ||
-	    refuse(why, "%s: %s", output, strerror(errno));
-}
-
-static bool
-check_not_an_object(
-    const char *path, const struct inputs *inputs, struct refusal *why)
-{
-	for (size_t i = 0; i < inputs->object_count; i++)
-		if (inputs->objects[i].path != NULL &&
-		    is_same_file(path, inputs->objects[i].path))
-			return refuse(why,
-			    "%s: the profile would replace the symbols; choose "
-			    "another name",
-			    path);
+	}
+	if (!(has_names || occupant_of(path).is_saved ?
+		    save_profile(&inputs->profile, inputs->objects, path,
+			task->advice, why) :
+		    write_profile(&inputs->profile, path, why)))
+		return false;
+	task->kept_in = path;
 	return true;
 }
 
+/* An earlier refusal stands. */
 static bool
-write_profiles(const struct inputs *inputs, const struct options *options,
-    struct advice *advice, struct refusal *why)
+write_profiles(struct task *task, const struct report *report, bool is_refused,
+    struct refusal *why)
 {
-	const struct profile *profile = &inputs->profile;
-	const char *sum = options->sum, *save = options->save;
+	const struct options *options = task->options;
 
-	return (save == NULL ||
-		   (check_not_an_object(save, inputs, why) &&
-		       save_profile(
-			   profile, inputs->objects, save, advice, why))) &&
-	    (sum == NULL ||
-		(check_not_an_object(sum, inputs, why) &&
-		    write_profile(profile, sum, why)));
+	if (is_refused)
+		why = NULL;
+	return write_one_profile(
+		   task, options->save, true, report, is_refused, why) &&
+	    write_one_profile(
+		task, options->sum, false, report, is_refused, why) &&
+	    !is_refused;
 }
 
 /* The base comes before a command, which may rebuild its program. */
 static bool
-load(const struct options *options, struct inputs *inputs, struct inputs *base,
-    int *status, struct advice *advice, struct refusal *why)
+load(struct task *task, struct refusal *why)
 {
+	const struct options *options = task->options;
+	struct inputs *inputs = &task->inputs;
+
 	if (options->command == NULL)
-		return load_operands(options, inputs, advice, why) &&
+		return load_operands(options, inputs, task->advice, why) &&
 		    (options->diff == NULL ||
 			load_base(options, inputs->objects[PROGRAM_IMAGE].path,
-			    base, advice, why));
+			    &task->base, task->advice, why));
 	return (options->diff == NULL ||
-		   load_base(options, NULL, base, advice, why)) &&
+		   load_base(options, NULL, &task->base, task->advice, why)) &&
 	    profile_command(options->prof_name, options->command,
-		&inputs->profile, status, advice, why) &&
-	    load_objects(options, NULL, inputs, advice, why);
+		&inputs->profile, &task->ending, task->advice, why) &&
+	    load_objects(options, NULL, inputs, task->advice, why);
 }
 
 static bool
-write_comparison(struct report *report, const struct inputs *inputs,
-    const struct options *options, int *status, struct advice *advice,
+compare(struct task *task, struct report *report, struct stages *base,
     struct refusal *why)
 {
-	struct stages base;
+	const struct options *options = task->options;
+
+	run_stages(&task->base, options, base, task->advice);
+	compare_reports(report, &base->report, options);
+	explain_comparison(report, task->advice);
+	if (!check_comparable(&task->inputs, &task->base, why) ||
+	    (options->has_gate && !check_gate(report, options, why)))
+		return false;
+	task->have_calls_grown =
+	    options->has_gate && !passes_gate(report, options, task->advice);
+	return true;
+}
+
+/* Profiles come first: whatever reads the report may cut it short. */
+static bool
+report_and_write(struct task *task, struct refusal *why)
+{
+	const struct options *options = task->options;
+	struct stages stages, base;
 	bool done;
 
-	run_stages(inputs, options, &base, advice);
-	compare_reports(report, &base.report, options);
-	explain_comparison(report, advice);
-	done = (!options->has_gate || check_gate(report, options, why)) &&
-	    write_report(report, options, advice, why);
-	if (done && options->has_gate &&
-	    !passes_gate(report, options, advice) && *status == EXIT_SUCCESS)
-		*status = CALLS_GREW;
-	free_stages(&base);
+	run_stages(&task->inputs, options, &stages, task->advice);
+	explain_report(&stages.report, options, task->advice);
+	done =
+	    options->diff == NULL || compare(task, &stages.report, &base, why);
+	done = write_profiles(task, &stages.report, !done, why) &&
+	    write_report(&stages.report, options, task->advice, why);
+	if (options->diff != NULL)
+		free_stages(&base);
+	free_stages(&stages);
 	return done;
 }
 
-/* *status is that of the command or the gate, whether or not it refuses. */
-static bool
-run(const struct options *options, int *status, struct advice *advice,
-    struct refusal *why)
+/* A run that has led to no report, or is not where it was to be, is kept. */
+static void
+keep_run(struct task *task, bool done, struct refusal *why)
 {
-	struct inputs inputs = {0}, base = {0};
-	struct stages stages;
-	/* Profiles come first: whatever reads the report may cut it short. */
-	bool done = check_destinations(options, why) &&
-	    load(options, &inputs, &base, status, advice, why) &&
-	    write_profiles(&inputs, options, advice, why) &&
-	    (options->diff == NULL || check_comparable(&inputs, &base, why));
+	struct inputs *inputs = &task->inputs;
+	const char *path = task->kept_in;
 
-	if (done) {
-		run_stages(&inputs, options, &stages, advice);
-		explain_report(&stages.report, options, advice);
-		done = options->diff == NULL ?
-		    write_report(&stages.report, options, advice, why) :
-		    write_comparison(
-			&stages.report, &base, options, status, advice, why);
-		free_stages(&stages);
+	if (path == NULL && (path = make_spare_file(&inputs->memory)) != NULL &&
+	    !(task->has_objects ?
+		    save_profile(
+			&inputs->profile, inputs->objects, path, NULL, NULL) :
+		    write_profile(&inputs->profile, path, NULL))) {
+		remove(path);
+		path = NULL;
 	}
-	if (options->command != NULL && options->save == NULL &&
-	    options->sum == NULL && !options->has_gate)
-		advise(advice,
-		    "to keep the profile, put --save=FILE before --run; then "
-		    "prof FILE reports on it");
-	free_inputs(&inputs);
-	free_inputs(&base);
+	if (path != NULL && done)
+		advise(task->advice, "this run's profile is in %s", path);
+	else if (path != NULL)
+		set_refusal(
+		    why, "%s; this run's profile is in %s", why->text, path);
+}
+
+static bool
+run(struct task *task, struct refusal *why)
+{
+	const struct options *options = task->options;
+	bool done;
+
+	task->has_objects = check_destinations(options, why) && load(task, why);
+	done = task->has_objects && report_and_write(task, why);
+	if (options->command != NULL && task->inputs.profile.path != NULL) {
+		if (!done || task->is_withheld)
+			keep_run(task, done, why);
+		else if (task->kept_in == NULL && !options->has_gate)
+			advise(task->advice,
+			    "to keep the profile, put --save=FILE before "
+			    "--run; "
+			    "then prof FILE reports on it");
+	}
+	free_inputs(&task->inputs);
+	free_inputs(&task->base);
 	return done;
 }
 
 static bool
-run_or_inform(const struct options *options, int *status, struct advice *advice,
-    struct refusal *why)
+run_or_inform(struct task *task, struct refusal *why)
 {
+	const struct options *options = task->options;
 	const bool has_work = options->has_operands || options->command != NULL;
 
 	if (options->version)
@@ -227,11 +249,9 @@ run_or_inform(const struct options *options, int *status, struct advice *advice,
 		    has_work ? stderr : stdout);
 	if (options->help)
 		print_usage(stdout);
-	else if ((!options->version || has_work) &&
-	    !run(options, status, advice, why))
-		return false;
-	return (fflush(stdout) == 0 && !ferror(stdout)) ||
-	    refuse(why, "standard output: %s", strerror(errno));
+	else if (!options->version || has_work)
+		return run(task, why);
+	return flush_output(why);
 }
 
 int
@@ -239,20 +259,25 @@ main(int argc, char **argv)
 {
 	struct options options;
 	struct advice advice = {0};
+	struct task task = {.options = &options, .advice = &advice};
 	struct refusal why;
-	int status = EXIT_SUCCESS;
+	int status;
 
 	if (!parse_options(argc, argv, &options, &advice, &why)) {
 		print_refusal(&why);
 		status = BAD_USAGE;
-	} else if (run_or_inform(&options, &status, &advice, &why)) {
+	} else if (run_or_inform(&task, &why)) {
 		print_advice(&advice);
+		status = task.have_calls_grown ? CALLS_GREW : EXIT_SUCCESS;
 	} else {
 		print_refusal(&why);
-		if (status == EXIT_SUCCESS)
-			status = BAD_INPUT;
+		status = BAD_INPUT;
 	}
 	free_advice(&advice);
 	free_options(&options);
-	return status;
+	/* A shell stops its script only for a command that died of the signal.
+	 */
+	if (task.ending.was_interrupted && signal(SIGINT, SIG_DFL) != SIG_ERR)
+		raise(SIGINT);
+	return task.ending.status != 0 ? task.ending.status : status;
 }

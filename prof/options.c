@@ -222,6 +222,17 @@ find_long_option(const char *word)
 	return NULL;
 }
 
+static void
+note_loose_value(struct options *options, const void *field, char *const *value)
+{
+	if (field == &options->sum)
+		options->loose_sum = value;
+	else if (field == &options->save)
+		options->loose_save = value;
+	else if (field == &options->output)
+		options->loose_output = value;
+}
+
 /* Like a dialect's take_letters, this leaves *words at the last one it used. */
 static bool
 take_long_option(struct options *options, char ***words, struct refusal *why)
@@ -240,6 +251,8 @@ take_long_option(struct options *options, char ***words, struct refusal *why)
 		return value == NULL ||
 		    refuse(why, "--%s takes no value", option->name);
 	}
+	if (value == NULL)
+		note_loose_value(options, field, *words + 1);
 	value = value != NULL ? value + 1 : *++*words;
 	if (value == NULL || *value == '\0' || strcmp(value, RUN) == 0)
 		return refuse(why, "--%s needs a value: --%s=%s", option->name,

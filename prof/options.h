@@ -64,6 +64,9 @@ struct options {
 	bool has_gate;
 	double fail_over; /* percent */
 	const char *sum, *save;
+	/* Options' values that were words of their own, each with the next
+	 * word. */
+	char *const *loose_sum, *const *loose_save, *const *loose_output;
 
 	bool plot;
 	int plot_window[2]; /* low and high, in percent of the range */

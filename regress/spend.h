@@ -16,7 +16,7 @@ extern char *getenv(const char *); /* NOLINT(readability-redundant-*) */
 	static __inline__ __attribute__((always_inline, no_instrument_function))
 
 enum {
-	/* Three periods.  By then a child has its live file, too. */
+	/* Three periods. */
 	ENOUGH_MS = 12,
 	ENOUGH_TICKS = 4
 };

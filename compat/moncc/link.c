@@ -60,6 +60,7 @@ export_runtime(struct additions *additions, const struct compiler *compiler,
 	if (!may_hide_runtime(compiler, request) ||
 	    !is_file(JOIN(dir, "/libmon.so"))) {
 		add_aid(&additions->first, "--dynamic-list=", dir, "exports");
+		add_aid(&additions->libraries, "", dir, "spawn.o");
 		return;
 	}
 	ADD(&additions->libraries, "-Wl,--push-state,--no-as-needed");

@@ -10,7 +10,7 @@ STUB_HOOKS = $(if $(call defines,__GLIBC__),$(patsubst %,$(O)/compat/stub/%.o, \
 
 # Names relative to $(O)/lib.
 LINK_AIDS = mon/stub.a mon/names.a mon/counters.a $(if $(EXE),,mon/names.ld \
-	mon/names_mold.a mon/exports mon/start/gcrt1.o mon/jumps.a)
+	mon/names_mold.a mon/exports mon/start/gcrt1.o mon/jumps.a mon/spawn.o)
 
 # These go into other people's programs and libraries, whatever CFLAGS says.
 $(NAME_OBJECTS) $(O)/compat/names/names_mold.o $(O)/compat/moncc/stub.o \

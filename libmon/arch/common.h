@@ -19,6 +19,8 @@
  *	MON_MACHINE_FRAME_RULES	unwind one that keeps a frame pointer
  *	MON_MACHINE_FRAME_GIVES_SP	whether those find the exact sp
  *	MON_MACHINE_SPARE	optional: one more register that rules may use
+ *	MON_MACHINE_RESULT(), MON_MACHINE_CALL_SIZE,
+ *	mon_machine_is_system_call()	optional: see os/posix/asleep.c
  *	MON_MACHINE_HAS_OWN_TABLES	optional: see frame_rules.h
  *
  * stack.S, for Unix systems

@@ -33,6 +33,12 @@ mon_has_profile_directory(void)
 }
 
 const char *
+mon_profile_directory(void)
+{
+	return profile_directory.data;
+}
+
+const char *
 mon_starting_directory(void)
 {
 	return starting_directory;

@@ -23,6 +23,7 @@ enum {
 /* Reads PROFDIR and notes the directory.  False if no profile is wanted. */
 bool mon_output_configure(void);
 bool mon_has_profile_directory(void);
+const char *mon_profile_directory(void);
 const char *mon_starting_directory(void);
 
 /* Where this process's series begins: 0 is mon.out, and 1 has the pid. */

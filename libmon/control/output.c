@@ -203,11 +203,30 @@ mon_output_write(
 		written.started = mon_fact(MON_STARTED);
 		return true;
 	}
-	/* A daemon outlives prof --run, which has removed its directory. */
-	if (!has_complained && !mon_is_under_prof())
+	/*
+	 * A daemon outlives prof --run, which has removed its directory.  And a
+	 * worker that has given up root loses nothing, if its live file is
+	 * whole.
+	 */
+	if (!has_complained && !mon_is_under_prof() &&
+	    !(mon_is_forked() && mon_arena_is_in_file()))
 		complain(writing.failure);
 	has_complained = true;
 	return false;
+}
+
+static void
+withdraw(void *unused)
+{
+	(void)unused;
+	remove_superseded("");
+	remove_superseded(mon_starting_directory());
+}
+
+void
+mon_output_withdraw(void)
+{
+	mon_os_with_files(withdraw, NULL);
 }
 
 void

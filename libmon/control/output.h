@@ -8,6 +8,10 @@
 bool mon_output_write(
     struct mon_allocator *memory, const struct mon_profile *profile);
 
+/* Removes what a forked child last wrote, as its recording goes on after all.
+ */
+void mon_output_withdraw(void);
+
 /* A failure is reported only once, until this is called. */
 void mon_output_afresh(void);
 

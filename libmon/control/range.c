@@ -158,6 +158,7 @@ mon_ranges_add(struct mon_ranges *ranges, struct mon_span span)
 	if (span.low > span.high)
 		return "the range is reversed (lowpc is above "
 		       "highpc)" REORDERED;
+	mon_image_at(span.low); /* no scan is made during a dlclose */
 	for (uint32_t i = 1; (image = mon_image_numbered(i)) != NULL; i++) {
 		struct mon_span code = {
 		    span.low > image->low ? span.low : image->low,

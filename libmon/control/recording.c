@@ -1,5 +1,6 @@
 #include "control/recording.h"
 #include "control/buffer.h"
+#include "control/family.h"
 #include "control/identity.h"
 #include "control/live_file.h"
 #include "control/names.h"
@@ -11,16 +12,12 @@
 #include "recorders/timed.h"
 #include "storage/arena.h"
 #include "storage/header.h"
+#include "storage/image.h"
 
 enum {
 	CLOCKS_DUE_NS = 2000000,
-	/*
-	 * Without PROFDIR, a child gets its live file when it passes one of
-	 * these, so that one which is only there to exec leaves nothing behind.
-	 */
-	CHILD_CALLS = 1000,
-	CHILD_CPU_NS = 10000000,
-	CHILD_WALL_NS = 250000000
+	/* A child that execs sooner, and has made no call, leaves no file. */
+	IDLE_CHILD_NS = 10000000
 };
 
 /* clang-format off */
@@ -37,8 +34,7 @@ static const enum mon_state next_state[MON_EVENTS][MON_STATES] = {
 static enum mon_state state;
 static struct mon_span hull = {0, UINTPTR_MAX};
 static uint64_t cpu_mark, wall_mark;
-static bool wants_file;
-static uint32_t calls_without_file;
+static enum mon_state state_before_exec; /* MON_UNSTARTED unless it stopped */
 
 enum mon_state
 mon_state(void)
@@ -57,40 +53,23 @@ update_clocks(void)
 		mon_fact_add(MON_WALL_NS, wall - wall_mark);
 	cpu_mark = cpu;
 	wall_mark = wall;
+	mon_family_update();
 	if (mon_is_timed())
 		mon_timed_update_clock();
 }
 
 void
-mon_recording_go_live(void)
+mon_keep_current(void)
 {
-	if (wants_file)
-		mon_go_live();
-	wants_file = false;
+	if (mon_os_monotonic_ns() - wall_mark >= CLOCKS_DUE_NS)
+		update_clocks();
 }
 
 void
-mon_keep_current(void)
-{
-	const bool is_file_due = wants_file && mon_has_profile_directory();
-
-	if (!is_file_due && mon_os_monotonic_ns() - wall_mark < CLOCKS_DUE_NS)
-		return;
-	update_clocks();
-	if (is_file_due || cpu_mark >= CHILD_CPU_NS ||
-	    mon_fact(MON_WALL_NS) >= CHILD_WALL_NS)
-		mon_recording_go_live();
-}
-
-bool
-mon_admit_call(void)
+mon_note_call(void)
 {
 	mon_flag_set(MON_HOOKED, true);
-	if (wants_file &&
-	    (++calls_without_file >= CHILD_CALLS ||
-		mon_has_profile_directory()))
-		mon_recording_go_live();
-	return !wants_file;
+	mon_family_note_call();
 }
 
 /* The four steps between neighbouring states. */
@@ -100,10 +79,11 @@ open_timers_and_file(void)
 {
 	mon_arena_remove_file();
 	mon_flag_set(MON_COMPLETE, false);
+	mon_flag_set(MON_ENDED, false);
 	mon_fact_set(MON_SPAN_NS, 0);
 	mon_fact_set(MON_UNSAMPLED_THREADS, 0);
 	mon_fact_set(MON_SLOW_THREADS, 0);
-	if (!wants_file)
+	if (mon_arena_file() == NULL)
 		mon_go_live();
 	state = MON_PAUSED;
 	mon_threads_arm((uint32_t)mon_fact(MON_ASKED_HZ));
@@ -132,7 +112,7 @@ static void
 close_timers(void)
 {
 	mon_threads_disarm();
-	wants_file = false;
+	mon_family_update();
 	state = MON_STOPPED;
 }
 
@@ -158,11 +138,17 @@ mon_recording_on(enum mon_event event)
 	move_to(next_state[event][state]);
 }
 
+static void
+tell_of_unloading(void)
+{
+	mon_recorders_tell(MON_ON_UNLOADING);
+}
+
 bool
 mon_recording_prepare(void)
 {
 	mon_output_afresh();
-	mon_images_watch(&mon_recorders_watcher, mon_starting_directory());
+	mon_images_watch(tell_of_unloading, mon_starting_directory());
 	return mon_arena_is_open() || mon_arena_open();
 }
 
@@ -186,6 +172,7 @@ mon_recording_reset(void)
 	mon_recorders_tell(MON_ON_RESET);
 	mon_threads_reset();
 	begin_facts(mon_asked_hz(), mon_fact(MON_FLAGS) & MON_HOOKED);
+	mon_family_begin();
 }
 
 void
@@ -194,26 +181,73 @@ mon_recording_confine(struct mon_span new_hull)
 	hull = new_hull;
 }
 
-void
-mon_recording_write(bool fill_buffer)
+static void
+complete(void)
 {
-	struct mon_scratch scratch = mon_scratch_open();
 	const struct mon_track *track = mon_self()->track;
-	struct mon_profile profile;
-	bool gathered;
 
 	mon_recording_on(MON_STOP);
+	mon_images_find_uncounted();
 	if (track != NULL && track->state == MON_TRACK_RUNNING)
 		mon_os_thread_name(track->row->name);
 	mon_flag_set(MON_COMPLETE, true);
 	mon_fact_set(MON_SPAN_NS, mon_os_date_ns() - mon_fact(MON_STARTED));
 	mon_flag_set(MON_LEFT_CHILDREN, mon_os_has_children());
+}
+
+void
+mon_recording_write(bool fill_buffer)
+{
+	struct mon_scratch scratch = mon_scratch_open();
+	struct mon_profile profile;
+	bool gathered;
+
+	complete();
 	gathered = mon_arena_gather(&scratch.allocator, &profile) == MON_OK;
 	if (gathered && fill_buffer)
 		mon_buffer_fill(&profile, &scratch.allocator);
 	if (mon_output_write(&scratch.allocator, gathered ? &profile : NULL))
 		mon_arena_remove_file();
 	mon_scratch_close(&scratch);
+}
+
+void
+mon_recording_end(void)
+{
+	update_clocks();
+	mon_images_find_uncounted();
+	mon_flag_set(MON_ENDED, true);
+}
+
+/*
+ * A shell has thousands of children, and a profile is far smaller than a live
+ * file.  But other threads must go on counting, in case the exec fails.
+ */
+void
+mon_recording_before_exec(void)
+{
+	mon_recording_end();
+	if (!mon_is_forked() || !mon_is_only_track())
+		return;
+	state_before_exec = state;
+	if (mon_fact(MON_CHILDREN_HELD) > 0 ||
+	    mon_fact(MON_CPU_NS) >= IDLE_CHILD_NS) {
+		mon_recording_write(false);
+	} else {
+		complete();
+		mon_arena_remove_file();
+	}
+}
+
+void
+mon_recording_after_exec(void)
+{
+	mon_flag_set(MON_ENDED, false);
+	if (state_before_exec != MON_UNSTARTED) {
+		move_to(state_before_exec);
+		mon_output_withdraw();
+	}
+	state_before_exec = MON_UNSTARTED;
 }
 
 /* Gives a child an arena of its own, for the same code at the same rate. */
@@ -231,6 +265,7 @@ inherit(void)
 	begin_facts(hz, flags);
 	mon_fact_set(MON_REFUSED_STARTS, refused);
 	mon_header_set_scope(&scope);
+	mon_family_forked();
 	return mon_track_self() != NULL;
 }
 
@@ -239,7 +274,6 @@ mon_recording_forked(void)
 {
 	enum mon_state goal = next_state[MON_FORK][state];
 
-	wants_file = false;
 	if (!mon_arena_is_open())
 		return;
 	mon_gate.high = 0;
@@ -257,7 +291,5 @@ mon_recording_forked(void)
 		goal = MON_EMPTY;
 	}
 	mon_arena_drop_inherited();
-	wants_file = goal >= MON_PAUSED;
-	calls_without_file = 0;
 	move_to(goal >= MON_PAUSED ? goal : MON_EMPTY);
 }

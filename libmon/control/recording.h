@@ -40,17 +40,16 @@ void mon_recording_reset(void);
 void mon_recording_confine(struct mon_span hull);
 /* Stops and writes the profile, and perhaps its image to monitor()'s buffer. */
 void mon_recording_write(bool fill_buffer);
+/* Notes that the process is ending without a stop, and will lose no call. */
+void mon_recording_end(void);
+/* Around an exec, which has failed if the second is reached. */
+void mon_recording_before_exec(void);
+void mon_recording_after_exec(void);
 
 /* Brings the live file's clocks up to date, if that is due. */
 void mon_keep_current(void);
-/*
- * Comes before a slow path counts a call.  False in a child whose arena has yet
- * to move into its file: until then every call must be counted under the lock,
- * or one that a hook counted during the move would be lost.
- */
-bool mon_admit_call(void);
-/* Makes that move now, if it is still to be made. */
-void mon_recording_go_live(void);
+/* Comes before a slow path counts a call, as it does a process's first. */
+void mon_note_call(void);
 
 static inline bool
 mon_is_counting(void)

@@ -89,6 +89,7 @@ start(const struct mon_request *request)
 	struct mon_scope scope;
 	bool adds, is_overridden;
 
+	mon_images_scan();
 	if (mon_image_numbered(MON_PROGRAM) == NULL ||
 	    mon_track_self() == NULL) {
 		mon_complain("libmon: no memory to record a profile in", NULL);
@@ -119,7 +120,6 @@ start(const struct mon_request *request)
 	return true;
 }
 
-/* The images are listed between two spells with the lock; see os/images.h. */
 static bool
 start_if(const struct mon_request *request, bool only_first)
 {
@@ -131,11 +131,6 @@ start_if(const struct mon_request *request, bool only_first)
 	mon_identity_begin();
 	if ((wanted = mon_output_configure()))
 		wanted = done = mon_recording_prepare();
-	mon_leave(&guard);
-	if (wanted)
-		mon_images_scan();
-
-	mon_enter(&guard);
 	if (wanted && (!only_first || mon_state() == MON_UNSTARTED)) {
 		done = start(request);
 		if (only_first && paused_early)

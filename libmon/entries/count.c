@@ -9,20 +9,19 @@
 #include "storage/header.h"
 
 static void
-count(uintptr_t site, uintptr_t callee, struct mon_os_guard *guard)
+count(uintptr_t site, uintptr_t callee)
 {
-	const struct mon_call call = mon_identify_call(site, callee, guard);
-	const bool is_admitted = mon_admit_call();
+	const struct mon_call call = mon_identify_call(site, callee);
 	struct mon_track *track = mon_track_self();
 
+	mon_note_call();
 	if (track == NULL) {
 		mon_fact_add(MON_LOST_CALLS, 1);
 		return;
 	}
-	if (!is_admitted || !mon_counters_claim(track, call))
+	if (!mon_counters_claim(track, call))
 		mon_arcs_add(track, call, 1);
-	if (is_admitted)
-		mon_arcs_open(track);
+	mon_arcs_open(track);
 }
 
 void
@@ -36,7 +35,7 @@ mon_count_call(uintptr_t site, uintptr_t callee)
 	if (mon_is_counting() && mon_is_borrower()) {
 		mon_fact_add(MON_VFORK_CALLS, 1);
 	} else if (mon_is_counting()) {
-		count(site, callee, &guard);
+		count(site, callee);
 		mon_keep_current();
 	}
 	mon_leave(&guard);

@@ -84,10 +84,26 @@ mon_vfork_ends(void)
 		mon_os_aside(take_track_back, NULL);
 }
 
-void
-mon_expect_thread(void)
+bool
+mon_exec_begins(void)
 {
-	mon_recording_go_live();
+	if (mon_state() < MON_PAUSED || mon_is_borrower())
+		return false;
+	mon_recording_before_exec();
+	return true;
+}
+
+void
+mon_exec_fails(void)
+{
+	mon_recording_after_exec();
+}
+
+void
+mon_restart_timers(void)
+{
+	if (mon_state() >= MON_PAUSED && !mon_is_borrower())
+		mon_threads_arm((uint32_t)mon_fact(MON_ASKED_HZ));
 }
 
 void
@@ -117,6 +133,8 @@ mark_unloading(bool begins)
 
 	if (!mon_enter(&guard))
 		return;
+	if (begins && mon_has_started())
+		mon_images_find_uncounted();
 	mon_images_unloading(begins);
 	mon_leave(&guard);
 }
@@ -125,10 +143,6 @@ static void
 begin_unloading(void *unused)
 {
 	(void)unused;
-	if (!MON_OS_FINDS_IMAGES)
-		mon_images_scan();
-	if (mon_has_started())
-		mon_images_find_uncounted();
 	mark_unloading(true);
 }
 
@@ -143,8 +157,6 @@ end_unloading(void *unused)
 {
 	(void)unused;
 	mark_unloading(false);
-	if (!MON_OS_FINDS_IMAGES)
-		mon_images_scan();
 }
 
 void

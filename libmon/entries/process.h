@@ -23,8 +23,11 @@ void mon_vfork_ends(void);
 
 /* In the parent, after a fork. */
 void mon_count_child(void);
-/* The caller is about to create a thread. */
-void mon_expect_thread(void);
 void mon_thread_begins(void);
+/* If this returns true, a failure of the exec must be told too. */
+bool mon_exec_begins(void);
+void mon_exec_fails(void);
+/* The timers' signal has been ignored for a while, which may stall them. */
+void mon_restart_timers(void);
 
 #endif

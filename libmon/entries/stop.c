@@ -10,25 +10,12 @@
 
 static bool exiting;
 
-/* A child may have been forked while another thread had the loader's lock. */
-static void
-learn_of_last_images(void)
-{
-	if (!MON_OS_FINDS_IMAGES)
-		mon_images_scan();
-	if (!MON_OS_FINDS_IMAGES || !mon_is_forked())
-		mon_images_find_uncounted();
-}
-
 static void
 stop(bool fill_buffer)
 {
 	struct mon_os_guard guard;
 
-	if (!mon_has_started())
-		return;
-	learn_of_last_images();
-	if (!mon_enter(&guard))
+	if (!mon_has_started() || !mon_enter(&guard))
 		return;
 	if (mon_has_started() && !mon_is_borrower())
 		mon_recording_write(fill_buffer);
@@ -106,10 +93,12 @@ end_at_once(void *unused)
 	if (!mon_enter(&guard))
 		return;
 	if (mon_state() >= MON_PAUSED && !mon_is_borrower()) {
-		if (mon_is_forked() || mon_is_under_prof())
+		if (mon_is_forked() || mon_is_under_prof()) {
 			mon_recording_write(false);
-		else
+		} else {
 			mon_recording_on(MON_PAUSE);
+			mon_recording_end();
+		}
 	}
 	mon_leave(&guard);
 }

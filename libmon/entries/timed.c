@@ -2,7 +2,6 @@
 #include "control/identity.h"
 #include "control/recording.h"
 #include "control/start.h"
-#include "os/memory.h"
 #include "recorders/threads.h"
 #include "storage/arena.h"
 #include "storage/header.h"
@@ -70,19 +69,6 @@ mon_timing_open(const struct mon_entry *entry)
 	return slow.timing;
 }
 
-/* Counts a call now, and gives the hook a copy to count it in. */
-static struct mon_live_node *
-count_at_once(struct mon_live_node *counter)
-{
-	struct mon_live_node *copy = mon_keep(sizeof(*copy));
-
-	if (copy == NULL)
-		return counter;
-	counter->count++;
-	*copy = *counter;
-	return copy;
-}
-
 static void
 extend(void *argument)
 {
@@ -91,17 +77,14 @@ extend(void *argument)
 	struct mon_live_node *counter = NULL;
 	struct mon_os_guard guard;
 	struct mon_call call;
-	bool is_admitted;
 
 	if (!mon_enter(&guard))
 		return;
-	call = mon_identify_call(entry->site, entry->function, &guard);
-	is_admitted = !mon_is_timed() || mon_admit_call();
-	call.settled &= is_admitted;
-	if (mon_is_timed())
+	call = mon_identify_call(entry->site, entry->function);
+	if (mon_is_timed()) {
+		mon_note_call();
 		counter = mon_timing_counter(slow->timing, slow->top, call);
-	if (counter != NULL && !is_admitted && mon_is_counting())
-		counter = count_at_once(counter);
+	}
 	if (mon_is_counting()) {
 		mon_fact_add(MON_LOST_CALLS, counter == NULL);
 		mon_keep_current();

@@ -470,6 +470,18 @@ mon_is_live(struct mon_bytes file)
 	    memcmp(file.data, MON_LIVE_MAGIC, MON_MAGIC_SIZE) == 0;
 }
 
+uint64_t
+mon_live_size(struct mon_bytes start)
+{
+	const struct mon_live_header *header = (void *)start.data;
+
+	if (start.size < sizeof(*header) || !mon_is_live(start))
+		return 0;
+	return header->byte_order == MON_LIVE_BYTE_ORDER ?
+	    header->used :
+	    __builtin_bswap64(header->used);
+}
+
 static enum mon_status
 check_header(struct gathering *from)
 {

@@ -70,6 +70,15 @@ enum mon_fact {
 	MON_JOB, /* shared by processes that ran together; 0 if unknown */
 	MON_DOUBTFUL_NS, /* timed: its owner is unsure, after a jump */
 	MON_SPAN_NS, /* from MON_STARTED to the write, with pauses; 0 if live */
+	MON_MASKED_NS, /* unsampled, because the timers' signal was blocked */
+	/*
+	 * Forked descendants that made counted calls, as the first process
+	 * knows them; and how many such processes this profile is of.
+	 */
+	MON_CALLING_CHILDREN,
+	MON_CHILDREN_HELD,
+	MON_LEFT_OUT, /* processes that prof knew of, and whose calls it lacked
+		       */
 	MON_FACTS
 };
 
@@ -84,7 +93,9 @@ enum mon_flag {
 	MON_EVENTS_REFUSED = 64, /* the system is known to refuse perf events */
 	MON_LEFT_CHILDREN = 128, /* it stopped before it had reaped them all */
 	MON_FROM_RUN = 256, /* by prof --run, of programs built in any way */
-	MON_HOOKED = 512 /* a counting hook has run, perhaps before a restart */
+	MON_HOOKED =
+	    512,	 /* a counting hook has run, perhaps before a restart */
+	MON_ENDED = 1024 /* if not complete, it still has all the calls */
 };
 
 /*
@@ -228,6 +239,8 @@ enum mon_status mon_decode_facts(
     struct mon_bytes file, uint64_t run[MON_FACTS]);
 
 bool mon_is_live(struct mon_bytes file);
+/* The bytes in use of a live file that starts so; 0 if that is no header. */
+uint64_t mon_live_size(struct mon_bytes start);
 
 /*
  * A timed run records time only when a function is entered or left, so a

@@ -57,8 +57,8 @@ void mon_os_list_directory(const char *path,
 
 /* Renames a file, and replaces another only if told to. */
 enum mon_os_outcome mon_os_move(const char *from, const char *to, bool replace);
-/* With a file, only if the path still names it. */
-void mon_os_remove(const char *path, const struct mon_os_file *file);
+/* With a file, only if the path still names it.  False if it is denied. */
+bool mon_os_remove(const char *path, const struct mon_os_file *file);
 
 struct mon_os_failure {
 	const char *text; /* lasts until the next call */
@@ -67,6 +67,13 @@ struct mon_os_failure {
 };
 
 struct mon_os_failure mon_os_failure(void);
+
+/*
+ * Maps the part of a live file that follows a mapping's end, without the path,
+ * which a chroot or a new user may have taken away.  NULL if it cannot.
+ */
+void *mon_os_map_further(
+    const struct mon_os_file *file, void *end, uint64_t offset, size_t size);
 
 /* Makes sure that the disk has room for these still unused pages. */
 bool mon_os_commit(void *memory, size_t size);

@@ -12,6 +12,8 @@
  */
 void mon_code_begins(void);
 void mon_code_ends(void);
+/* Its zeroed variables lie between these, on Unix. */
+extern char mon_data_begins, mon_data_ends;
 
 struct mon_os_image {
 	const char *path; /* may be relative */
@@ -22,12 +24,14 @@ struct mon_os_image {
 	uintptr_t low, high; /* its code, at run time */
 	struct mon_tables tables;
 	const void *dynamic; /* what it imports, if that can be told */
-	bool is_permanent;   /* known never to be unloaded */
 };
 
-/* Called without the lock, and never by the sampler.  The program is first. */
+/*
+ * The program is first.  These two are not called while dlclose runs, and stop
+ * short if the loader is unloading a library of its own accord.
+ */
 void mon_os_list_images(void (*found)(const struct mon_os_image *));
-/* Likewise, those that were loaded late and whose calls are not counted. */
+/* Those that were loaded late and whose calls are not counted. */
 void mon_os_list_uncounted(void (*found)(const struct mon_os_image *));
 /* Whether an image calls a hook that is not this runtime's. */
 bool mon_os_is_uncounted(const struct mon_os_image *image);

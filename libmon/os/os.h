@@ -5,8 +5,8 @@
  *	struct mon_os_guard, mon_os_timer, mon_os_file	opaque to the rest
  *	mon_self()		the calling thread's struct mon_local
  *	MON_PUBLIC		marks a definition that programs may use
+ *	MON_OS_FIRST_MAPPING	bytes of the live file that are mapped at once
  *	MON_OS_SETS_TIMERS	defined if it has all of timers.h
- *	MON_OS_FINDS_IMAGES	whether mon_os_find_image() can ever succeed
  *
  * Unless it says otherwise, a function is called between mon_enter() and
  * mon_leave(), perhaps from a signal handler or the program's own malloc.  So

@@ -103,6 +103,9 @@ mon_os_connect_pads(const struct mon_pad_table *table, ptrdiff_t place)
 	struct mon_pad_page *page =
 	    (void *)((uintptr_t)&table->page + (uintptr_t)table->page);
 
+	/* A thread that pauses the recording writes every other's words. */
+	mon_unix_share(&local, sizeof(local));
+	mon_unix_share((char *)&local + place, sizeof(uint64_t));
 	if (page->mask != 0)
 		return;
 	mon_unix_wipe_on_fork(page, mon_os_page_size());

@@ -7,6 +7,8 @@
 
 /* Zeroed, private and page-aligned; NULL if there is none. */
 void *mon_os_map(size_t size);
+/* The same, but shared with all the children that are forked later. */
+void *mon_os_map_for_family(size_t size);
 void mon_os_unmap(void *memory, size_t size);
 /* Puts zeroed private memory in the place of mapped pages, if it can. */
 bool mon_os_map_over(void *memory, size_t size);

@@ -28,7 +28,8 @@ enum {
 	SMALL_CELLS = 64 * 1024,
 	MOST_CELLS = 32 * 1024 * 1024,
 	TAIL_CELLS = 15, /* past the mask, so that no probe need wrap */
-	MOST_EXPOSED = 64 * 1024
+	MOST_EXPOSED = 64 * 1024,
+	BLOCK_EXPOSED = 1024
 };
 
 /* Tables that ended threads have left, by size; linked by their first cells. */
@@ -38,7 +39,7 @@ static struct mon_live_arcs *spares[MON_MOST_TABLES];
  * The cells of libraries that the hooks can find.  An unloading retires only
  * these, unless there have been too many to list.
  */
-static struct mon_live_cell *exposed[MOST_EXPOSED];
+static struct mon_live_cell **exposed[MOST_EXPOSED / BLOCK_EXPOSED];
 static size_t exposed_count;
 
 static size_t
@@ -127,9 +128,14 @@ is_full(const struct mon_track *track, const struct mon_live_arcs *table)
 static void
 expose(struct mon_live_cell *cell)
 {
-	if (exposed_count < MOST_EXPOSED)
-		exposed[exposed_count] = cell;
-	exposed_count += exposed_count <= MOST_EXPOSED;
+	const size_t block = exposed_count / BLOCK_EXPOSED;
+
+	if (exposed_count < MOST_EXPOSED && exposed[block] == NULL)
+		exposed[block] = mon_keep(BLOCK_EXPOSED * sizeof(void *));
+	if (exposed_count < MOST_EXPOSED && exposed[block] != NULL)
+		exposed[block][exposed_count++ % BLOCK_EXPOSED] = cell;
+	else
+		exposed_count = MOST_EXPOSED + 1;
 }
 
 static void
@@ -257,7 +263,9 @@ retire_libraries(void)
 			each_cell(track, retire_if_in_library, NULL);
 	else
 		for (size_t i = 0; i < exposed_count; i++)
-			retire_if_in_library(exposed[i], NULL);
+			retire_if_in_library(
+			    exposed[i / BLOCK_EXPOSED][i % BLOCK_EXPOSED],
+			    NULL);
 	exposed_count = 0;
 }
 

@@ -18,6 +18,8 @@ enum {
 
 static struct mon_live_nodes *chunks[MOST_CHUNKS];
 static uint32_t node_count;
+static uint32_t chunk_count; /* may be more than the nodes need */
+static uint32_t old_count;   /* of nodes that earlier recordings made */
 
 static struct mon_live_node *
 numbered(uint32_t number)
@@ -114,7 +116,7 @@ new_node(void)
 {
 	uint32_t chunk = node_count / CHUNK_NODES;
 
-	if (node_count % CHUNK_NODES == 0) {
+	if (chunk == chunk_count) {
 		if (chunk == MOST_CHUNKS)
 			return NULL;
 		chunks[chunk] = mon_arena_take(MON_LIVE_NODES,
@@ -122,6 +124,7 @@ new_node(void)
 			CHUNK_NODES * sizeof(struct mon_live_node));
 		if (chunks[chunk] == NULL)
 			return NULL;
+		chunk_count++;
 		mon_arena_publish();
 	}
 	return numbered(++node_count);
@@ -166,7 +169,7 @@ mon_context_root(struct mon_track *track, uint32_t kind)
 bool
 mon_contexts_crowded(void)
 {
-	return node_count >= CROWDED_NODES;
+	return node_count - old_count >= CROWDED_NODES;
 }
 
 /* Makes the timed hooks miss every call that starts or ends in a library. */
@@ -184,24 +187,45 @@ retire(void)
 	}
 }
 
-/* Gives an image the samples that fell in it before it was known. */
-static void
-adopt(const struct mon_loaded_image *image)
+static bool
+has_timed_threads(void)
 {
-	for (uint32_t number = 1; number <= node_count; number++) {
-		struct mon_live_node *node = numbered(number);
+	for (struct mon_track *track = mon_tracks; track; track = track->next)
+		if (track->timing != NULL)
+			return true;
+	return false;
+}
 
-		if (node->images == 0 && image->low <= node->address &&
-		    node->address < image->high)
-			node->images = image->number;
+static void
+empty_indexes(void)
+{
+	for (struct mon_track *track = mon_tracks; track; track = track->next) {
+		struct mon_index *index = track->index;
+
+		for (size_t i = 0; index != NULL && i <= index->mask; i++)
+			index->nodes[i] = NULL;
+		if (index != NULL)
+			index->filled = 0;
 	}
 }
 
+/*
+ * Timed calls that are in progress point into the tree, so then its nodes stay.
+ * Those of a crowded one may lack their callers, and are not found again.
+ */
 void
 mon_contexts_reset(void)
 {
-	for (uint32_t number = 1; number <= node_count; number++)
-		numbered(number)->count = numbered(number)->time = 0;
+	const bool stays = has_timed_threads();
+
+	if (!stays || mon_contexts_crowded())
+		empty_indexes();
+	for (uint32_t number = node_count; number > 0; number--)
+		if (stays)
+			numbered(number)->count = numbered(number)->time = 0;
+		else
+			*numbered(number) = (struct mon_live_node){0};
+	old_count = node_count = stays ? node_count : 0;
 }
 
 /* The node of another track that stands for the same stack. */
@@ -249,12 +273,11 @@ merge(struct mon_track *from, struct mon_track *to)
 static void
 forget(void)
 {
-	node_count = 0;
+	node_count = chunk_count = old_count = 0;
 }
 
 const struct mon_recorder mon_context_recorder = {
     .process = {[MON_ON_RESET] = mon_contexts_reset,
 	[MON_ON_UNLOADING] = retire,
 	[MON_ON_FORGET] = forget},
-    .merge = merge,
-    .image_found = MON_OS_FINDS_IMAGES ? NULL : adopt};
+    .merge = merge};

@@ -11,7 +11,7 @@
 
 /*
  * Offers a call that has reached the slow path.  True if it has been counted,
- * and the callee's pad will count the next one.  The arena must not move again.
+ * and the callee's pad will count the next one.
  */
 bool mon_counters_claim(struct mon_track *own, struct mon_call call);
 

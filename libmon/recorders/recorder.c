@@ -39,20 +39,3 @@ mon_recorders_merge(struct mon_track *from, struct mon_track *to)
 		if (recorders[i]->merge != NULL)
 			recorders[i]->merge(from, to);
 }
-
-static void
-tell_of_image(const struct mon_loaded_image *image)
-{
-	for (size_t i = 0; i < RECORDERS; i++)
-		if (recorders[i]->image_found != NULL)
-			recorders[i]->image_found(image);
-}
-
-static void
-tell_of_unloading(void)
-{
-	mon_recorders_tell(MON_ON_UNLOADING);
-}
-
-const struct mon_image_watcher mon_recorders_watcher = {
-    .found = tell_of_image, .unloading = tell_of_unloading};

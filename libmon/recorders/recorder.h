@@ -6,7 +6,6 @@
 #define MON_RECORDERS_RECORDER_H
 
 #include "recorders/track.h"
-#include "storage/image.h"
 
 /* What happens to the whole process. */
 enum mon_process_event {
@@ -34,16 +33,11 @@ struct mon_recorder {
 	void (*thread[MON_THREAD_EVENTS])(struct mon_track *track);
 	/* Moves the counts of a thread that has ended. */
 	void (*merge)(struct mon_track *from, struct mon_track *to);
-	/* An image has been found, whose code may have run already. */
-	void (*image_found)(const struct mon_loaded_image *image);
 };
 
 void mon_recorders_tell(enum mon_process_event event);
 void mon_recorders_tell_of(
     struct mon_track *track, enum mon_thread_event event);
 void mon_recorders_merge(struct mon_track *from, struct mon_track *to);
-
-/* Passes on the news of images. */
-extern const struct mon_image_watcher mon_recorders_watcher;
 
 #endif

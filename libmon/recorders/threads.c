@@ -8,6 +8,7 @@ enum {
 
 static struct mon_track *spares, *shared;
 static size_t listed_count;
+static size_t kept_count; /* of tracks that will outlast their threads */
 static bool armed;
 static uint32_t armed_hz;
 
@@ -15,6 +16,13 @@ static void
 arm(struct mon_track *track)
 {
 	mon_timer_arm(&track->timer, track->row->id, armed_hz);
+}
+
+static void
+keep_if_room(struct mon_track *track)
+{
+	track->is_kept = kept_count < KEPT_TRACKS;
+	kept_count += track->is_kept;
 }
 
 static struct mon_track *
@@ -28,6 +36,7 @@ open_track(uint64_t id)
 		return NULL;
 	track->state = MON_TRACK_LISTED;
 	listed_count++;
+	keep_if_room(track);
 	track->samples = 0;
 	track->row->id = id;
 	track->row->name[0] = '\0';
@@ -42,8 +51,18 @@ make_spare(struct mon_track *track)
 {
 	track->state = MON_TRACK_IDLE;
 	track->row->merged = 0;
+	kept_count -= track->is_kept;
+	track->is_kept = false;
 	track->next_spare = spares;
 	spares = track;
+}
+
+static struct mon_track *
+shared_track(void)
+{
+	if (shared == NULL)
+		shared = mon_track_new();
+	return shared;
 }
 
 /* True if the track has been given up for another thread to use. */
@@ -52,8 +71,7 @@ close_track(struct mon_track *track)
 {
 	mon_timer_disarm(&track->timer);
 	track->state = MON_TRACK_IDLE;
-	if (track->number < KEPT_TRACKS ||
-	    (shared == NULL && (shared = mon_track_new()) == NULL))
+	if (track->is_kept || shared_track() == NULL)
 		return false;
 	shared->row->merged++;
 	mon_recorders_merge(track, shared);
@@ -78,12 +96,13 @@ mon_track_self(void)
 	struct mon_track *track = NULL;
 	uint64_t id;
 
-	if (self->track != NULL) {
-		/* A restart may have dropped the row of a dying thread. */
-		if (self->track->row->merged == 0)
-			self->track->row->merged = 1;
+	/* A restart may have taken the track of a dying thread. */
+	if (self->finished && self->track != NULL &&
+	    (self->track->state != MON_TRACK_IDLE || !self->track->is_kept) &&
+	    (self->track = shared_track()) != NULL && shared->row->merged == 0)
+		shared->row->merged = 1;
+	if (self->track != NULL || self->finished)
 		return self->track;
-	}
 	id = mon_os_thread_id();
 	if (listed_count > 0)
 		track = find_track(id, MON_TRACK_LISTED);
@@ -137,6 +156,16 @@ mon_track_take_back(void)
 	mon_recorders_tell_of(track, MON_ON_VFORK_OVER);
 }
 
+bool
+mon_is_only_track(void)
+{
+	for (struct mon_track *track = mon_tracks; track; track = track->next)
+		if (track->state != MON_TRACK_IDLE &&
+		    track != mon_self()->track)
+			return false;
+	return true;
+}
+
 static void
 list_thread(uint64_t id)
 {
@@ -178,9 +207,16 @@ mon_threads_disarm(void)
 void
 mon_threads_reset(void)
 {
+	spares = NULL;
 	for (struct mon_track *track = mon_tracks; track; track = track->next)
-		if (track->state == MON_TRACK_IDLE)
+		if (track == shared)
 			track->row->merged = 0;
+		else if (track->state == MON_TRACK_IDLE)
+			make_spare(track);
+	kept_count = 0;
+	for (struct mon_track *track = mon_tracks; track; track = track->next)
+		if (track->state != MON_TRACK_IDLE)
+			keep_if_room(track);
 }
 
 void
@@ -190,7 +226,7 @@ mon_threads_forget(void)
 
 	mon_tracks_forget();
 	spares = shared = NULL;
-	listed_count = 0;
+	listed_count = kept_count = 0;
 	armed = false;
 	self->track = NULL;
 	self->finished = false;

@@ -15,10 +15,13 @@ void mon_track_finish(void);
 void mon_track_lend(void);
 void mon_track_take_back(void);
 
+/* Whether the caller is the only thread that is known to be alive. */
+bool mon_is_only_track(void);
+
 /* Starts sampling every thread, now and to come; with 0, at the default. */
 void mon_threads_arm(uint32_t hz);
 void mon_threads_disarm(void);
-/* Drops the rows of threads that have ended. */
+/* Leaves the tracks of threads that have ended to new ones. */
 void mon_threads_reset(void);
 /* In a new child, whose threads and timers are gone. */
 void mon_threads_forget(void);

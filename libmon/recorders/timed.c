@@ -282,7 +282,7 @@ mon_timed_count_only(struct mon_track *track, const struct mon_entry *entry)
 
 	if (node != NULL)
 		node = mon_context(track, node, MON_ENTRY,
-		    mon_identify_call(entry->site, entry->function, NULL));
+		    mon_identify_call(entry->site, entry->function));
 	if (node != NULL)
 		node->count++;
 	else
@@ -444,11 +444,11 @@ inherit(void)
 	for (frame = &timing->root; frame != timing->top;
 	     frame = frame->inner) {
 		struct mon_frame *inner = frame->inner;
-		struct mon_call call = mon_identify_call(
-		    inner->entry.site, inner->entry.function, NULL);
+		struct mon_call call =
+		    mon_identify_call(inner->entry.site, inner->entry.function);
 		struct mon_live_node *counter;
 
-		call.settled = false; /* the arena has yet to move */
+		call.settled = false; /* a first call takes the slow path */
 		if ((counter = counter_for(timing->track, frame, call)) == NULL)
 			break;
 		inner->node = (void *)(uintptr_t)counter->private_link;

@@ -78,6 +78,18 @@ note_waiting(struct mon_timer *timer, const struct mon_clocks *clocks)
 	timer->waited_ns += more;
 }
 
+/* Reads the clocks, and adds the time for which the signal has been blocked. */
+static struct mon_clocks
+note_masked(struct mon_timer *timer, bool was_paused, unsigned readings)
+{
+	const struct mon_clocks clocks =
+	    mon_os_read_clocks(&timer->os, readings | MON_READ_TICKED);
+
+	mon_fact_add(MON_MASKED_NS,
+	    mon_weigh_masked(&timer->sampler.weights, was_paused, &clocks));
+	return clocks;
+}
+
 /* The timer first expires at once, or threads shorter than a period hide. */
 static void
 start(struct mon_timer *timer, const struct mon_clocks *clocks)
@@ -128,7 +140,7 @@ mon_timer_disarm(struct mon_timer *timer)
 
 	if (!timer->is_armed)
 		return;
-	clocks = mon_os_read_clocks(&timer->os, 0);
+	clocks = note_masked(timer, timer->is_paused, 0);
 	mon_os_close_timer(&timer->os);
 	close_event(timer, &clocks);
 	note_waiting(timer, &clocks);
@@ -152,6 +164,8 @@ mon_timer_on_signal(struct mon_timer *timer, struct mon_signal signal)
 	clocks =
 	    mon_os_read_clocks(&timer->os, mon_sampler_needs(sampler, signal));
 	decision = mon_sampler_decide(sampler, signal, &clocks);
+	if (is_counting)
+		mon_fact_add(MON_MASKED_NS, decision.masked_ns);
 	if (!decision.wants_event)
 		close_event(timer, &clocks);
 	else if (!sampler->has_event)
@@ -177,8 +191,8 @@ mon_timer_collect(struct mon_timer *timer, bool has_walked_long)
 static void
 pause_timer(struct mon_timer *timer)
 {
-	const struct mon_clocks clocks = mon_os_read_clocks(
-	    &timer->os, timer->sampler.has_event ? MON_READ_ALL : 0);
+	const struct mon_clocks clocks = note_masked(
+	    timer, false, timer->sampler.has_event ? MON_READ_ALL : 0);
 
 	close_event(timer, &clocks);
 	timer->left_ns = mon_os_set_timer(&timer->os, 0, 0);
@@ -189,7 +203,7 @@ static void
 resume_timer(struct mon_timer *timer)
 {
 	timer->sampler.weights.charged_until +=
-	    cpu_ns(timer) - timer->paused_at;
+	    note_masked(timer, true, 0).cpu_ns - timer->paused_at;
 	set_timer(timer, timer->left_ns != 0 ? timer->left_ns : 1);
 }
 

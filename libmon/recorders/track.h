@@ -21,6 +21,7 @@ struct mon_track {
 	struct mon_live_thread *row;
 	struct mon_timer timer;
 	uint64_t samples;
+	bool is_kept; /* when its thread ends */
 	bool is_lent; /* to a child of vfork */
 
 	/* Each recorder's part. */

@@ -126,12 +126,20 @@ mon_sampler_decide(struct mon_sampler *sampler, struct mon_signal signal,
 {
 	const unsigned readings = mon_sampler_needs(sampler, signal);
 	struct mon_weights *weights = &sampler->weights;
-	const uint64_t ns = sampler->has_event ?
+	struct mon_decision decision = {.wants_event = sampler->has_event};
+	uint64_t ns;
+
+	if ((readings & MON_READ_TICKED) != 0)
+		decision.masked_ns = mon_weigh_masked(weights, false, clocks);
+	if (decision.masked_ns != 0 && signal.delay == MON_ON_TIME)
+		signal.delay = MON_HELD_BY_PROGRAM;
+	ns = sampler->has_event ?
 	    mon_weigh_beside_event(weights, signal, clocks) :
 	    mon_weigh_tick(weights, signal, clocks);
-	struct mon_decision decision = {.wants_event = sampler->has_event};
-
-	if (ns != 0 && signal.delay != MON_HELD_FOR_HANDLER) {
+	if (signal.delay == MON_HELD_FOR_HANDLER) {
+		if (decision.masked_ns == 0)
+			decision.masked_ns = ns;
+	} else if (ns != 0) {
 		sampler->owed_ns += ns;
 		decision.is_sample = is_rested(sampler, signal, clocks);
 	}

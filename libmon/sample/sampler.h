@@ -42,6 +42,7 @@ struct mon_decision {
 	bool wants_event;
 	bool resets_timer; /* to mon_sampler_setting() */
 	uint64_t in_step_score;
+	uint64_t masked_ns; /* that passed with the signal blocked */
 };
 
 /* It begins without an event. */

@@ -5,6 +5,7 @@ enum {
 	MOST_SYSTEM_TICKS = 8,
 	/* Blind time that no tick explains for so long was a stall. */
 	PATIENCE_NS = MON_SECOND_NS,
+	MISSED_SIGNALS = 3, /* fewer may be the rounding of ticks */
 	MOST_REMAINDER_NS = 100000000
 };
 
@@ -15,7 +16,9 @@ mon_weights_begin(
 	return (struct mon_weights){.period_ns = period_ns,
 	    .tick_ns = tick_ns,
 	    .began_at = clocks->cpu_ns,
-	    .charged_until = clocks->cpu_ns};
+	    .charged_until = clocks->cpu_ns,
+	    .looked_at = clocks->cpu_ns,
+	    .user_ns = clocks->ticked_user_ns};
 }
 
 /* The longest that the timer takes to find a thread that keeps running. */
@@ -95,6 +98,22 @@ mon_weigh_beside_event(struct mon_weights *weights, struct mon_signal signal,
 	}
 	return signal.is_event ? weigh_event(weights, gap) :
 				 weigh_system_time(weights, gap, clocks);
+}
+
+uint64_t
+mon_weigh_masked(
+    struct mon_weights *weights, bool is_known, const struct mon_clocks *clocks)
+{
+	const uint64_t gap = mon_excess(clocks->cpu_ns, weights->looked_at);
+	const uint64_t user =
+	    mon_excess(clocks->ticked_user_ns, weights->user_ns);
+	const bool is_evident = weights->looked_at != 0 &&
+	    mon_least(gap, user) > MISSED_SIGNALS * usual_gap(weights) &&
+	    user >= gap / 2;
+
+	weights->looked_at = clocks->cpu_ns;
+	weights->user_ns = clocks->ticked_user_ns;
+	return is_known || is_evident ? gap : 0;
 }
 
 void

@@ -30,6 +30,8 @@ struct mon_weights {
 
 	/* By the thread's CPU clock. */
 	uint64_t began_at, charged_until, last_blind_at;
+	uint64_t looked_at,
+	    user_ns; /* by mon_weigh_masked(), and what it saw */
 };
 
 /* A CPU clock that reads 0 is taken to be unknown. */
@@ -41,6 +43,14 @@ uint64_t mon_weigh_tick(struct mon_weights *weights, struct mon_signal signal,
     const struct mon_clocks *clocks);
 uint64_t mon_weigh_beside_event(struct mon_weights *weights,
     struct mon_signal signal, const struct mon_clocks *clocks);
+
+/*
+ * The CPU time since the last call, if the signal was blocked all along: as is
+ * known, or as ticks show that found the thread in user mode and brought none.
+ * Otherwise 0.  Needs MON_READ_TICKED.
+ */
+uint64_t mon_weigh_masked(struct mon_weights *weights, bool is_known,
+    const struct mon_clocks *clocks);
 
 void mon_weights_forget_blind_time(
     struct mon_weights *weights, const struct mon_clocks *clocks);

@@ -6,12 +6,9 @@
 #include "storage/arena.h"
 #include "storage/header.h"
 
-/*
- * Each extent doubles the arena.  The first is large enough for most programs,
- * since growing the file needs its path, which a chroot takes away.
- */
+/* Each extent doubles the arena. */
 enum {
-	FIRST_EXTENT_SIZE = 2 * 1024 * 1024,
+	FIRST_EXTENT_SIZE = MON_OS_FIRST_MAPPING,
 	MOST_EXTENTS = 24
 };
 
@@ -92,6 +89,9 @@ add_extent(size_t least)
 	if (current.count == MOST_EXTENTS || next.size > SIZE_MAX - next.offset)
 		return false;
 	if (in_file)
+		next.data = mon_os_map_further(
+		    &file, last->data + last->size, next.offset, next.size);
+	if (in_file && next.data == NULL)
 		mon_os_with_files(map_extent, &next);
 	if (next.data == NULL) {
 		if ((next.data = mon_os_map(next.size)) == NULL)
@@ -217,8 +217,8 @@ mon_arena_remove_file(void)
 	for (size_t i = 0; has_file && i < current.count; i++)
 		mon_os_let_go(
 		    contents_of(&current.list[i]), current.list[i].size);
-	if (has_file)
-		mon_os_remove(path.data, &file);
+	if (has_file && !mon_os_remove(path.data, &file))
+		return;
 	/* New chunks must not need disk space any more. */
 	if (in_file && committed < last->size)
 		mon_os_map_over(last->data + committed, last->size - committed);
@@ -253,4 +253,10 @@ const char *
 mon_arena_file(void)
 {
 	return has_file ? path.data : NULL;
+}
+
+bool
+mon_arena_is_in_file(void)
+{
+	return in_file;
 }

@@ -27,7 +27,9 @@ void mon_arena_publish(void);
 enum mon_os_outcome mon_arena_go_live(const char *path);
 /* Its path, or NULL. */
 const char *mon_arena_file(void);
-/* Removes the file, if there is one.  The data stays. */
+/* Whether that file has all of it. */
+bool mon_arena_is_in_file(void);
+/* Removes any file, unless that is now denied.  The data stays. */
 void mon_arena_remove_file(void);
 
 /* Only for encoding: see mon_gather_packed(). */

@@ -1,28 +1,35 @@
 #include <stdatomic.h>
 #include <string.h>
 
+#include "os/memory.h"
 #include "os/text.h"
 #include "storage/arena.h"
 #include "storage/image.h"
 
 enum {
-	BUCKETS = 1024
+	BUCKETS = 1024,
+	BLOCK_IMAGES = 64
 };
 
 uint32_t mon_image_epoch;
 
-static struct mon_loaded_image images[MON_LIVE_IMAGES];
+static struct mon_loaded_image *blocks[MON_LIVE_IMAGES / BLOCK_IMAGES];
 static uint32_t image_count;
 static struct mon_loaded_image *buckets[BUCKETS];
 static struct mon_loaded_image *settled_libraries;
-static uint64_t sightings;
 static int unloading; /* calls of dlclose in progress */
-static const struct mon_image_watcher *watcher;
+static void (*watcher)(void);
 static const char *first_directory;
 
+static struct mon_loaded_image *
+numbered(uint32_t number)
+{
+	return &blocks[(number - 1) / BLOCK_IMAGES]
+		      [(number - 1) % BLOCK_IMAGES];
+}
+
 void
-mon_images_watch(
-    const struct mon_image_watcher *new_watcher, const char *directory)
+mon_images_watch(void (*new_watcher)(void), const char *directory)
 {
 	watcher = new_watcher;
 	first_directory = directory;
@@ -40,7 +47,7 @@ unsettle_libraries(void)
 		settled_libraries->settled = false;
 	mon_image_epoch++;
 	if (watcher != NULL)
-		watcher->unloading();
+		watcher();
 }
 
 static bool
@@ -79,13 +86,17 @@ full_path(const struct mon_os_image *found)
 static struct mon_loaded_image *
 add(const struct mon_os_image *found)
 {
-	struct mon_loaded_image *image = &images[image_count];
+	struct mon_loaded_image **block = &blocks[image_count / BLOCK_IMAGES];
+	struct mon_loaded_image *image;
 	const char *path = full_path(found);
 	size_t path_size = strlen(path) + 1;
 	struct mon_live_image *record;
 
-	if (image_count == MON_LIVE_IMAGES)
+	if (image_count == MON_LIVE_IMAGES ||
+	    (*block == NULL &&
+		(*block = mon_keep(BLOCK_IMAGES * sizeof(**block))) == NULL))
 		return NULL;
+	image = numbered(image_count + 1);
 	record = mon_arena_take(MON_LIVE_IMAGE, sizeof(*record) + path_size);
 	if (record == NULL)
 		return NULL;
@@ -101,8 +112,7 @@ add(const struct mon_os_image *found)
 	    .high = found->high,
 	    .bias = found->bias,
 	    .record = record,
-	    .number = image_count + 1,
-	    .is_permanent = found->is_permanent};
+	    .number = image_count + 1};
 	atomic_signal_fence(memory_order_release);
 	image_count++;
 	return image;
@@ -125,8 +135,8 @@ find_or_add(const struct mon_os_image *found)
 {
 	struct mon_loaded_image **bucket = bucket_of(found), *image = *bucket;
 
-	if (image_count > 0 && is_same(&images[0], found))
-		return &images[0];
+	if (image_count > 0 && is_same(numbered(MON_PROGRAM), found))
+		return numbered(MON_PROGRAM);
 	while (image != NULL && !is_same(image, found))
 		image = image->next_in_bucket;
 	if (image != NULL || (image = add(found)) == NULL)
@@ -145,7 +155,6 @@ note_loaded(const struct mon_os_image *found)
 
 	if (image == NULL)
 		return NULL;
-	image->last_seen = ++sightings;
 	image->tables = found->tables;
 	if (image->settled)
 		return image;
@@ -154,45 +163,36 @@ note_loaded(const struct mon_os_image *found)
 		image->next_settled = settled_libraries;
 		settled_libraries = image;
 	}
-	watcher->found(image);
 	return image;
 }
 
 static void
 note_listed(const struct mon_os_image *found)
 {
-	struct mon_os_guard guard;
-
-	if (!mon_enter(&guard))
-		return;
-	if (mon_arena_is_open())
-		note_loaded(found);
-	mon_leave(&guard);
+	note_loaded(found);
 }
 
 void
 mon_images_scan(void)
 {
-	mon_os_list_images(note_listed);
+	if (image_count == 0 || unloading == 0)
+		mon_os_list_images(note_listed);
 }
 
 static void
 note_uncounted(const struct mon_os_image *found)
 {
-	struct mon_loaded_image *image;
-	struct mon_os_guard guard;
+	struct mon_loaded_image *image = find_or_add(found);
 
-	if (!mon_enter(&guard))
-		return;
-	if (image_count > 0 && (image = find_or_add(found)) != NULL)
+	if (image != NULL)
 		image->record->flags |= MON_IMAGE_UNCOUNTED;
-	mon_leave(&guard);
 }
 
 void
 mon_images_find_uncounted(void)
 {
-	mon_os_list_uncounted(note_uncounted);
+	if (unloading == 0)
+		mon_os_list_uncounted(note_uncounted);
 }
 
 static bool
@@ -207,8 +207,8 @@ mon_image_at(uintptr_t address)
 	const struct mon_loaded_image *image = settled_libraries;
 	struct mon_os_image found;
 
-	if (image_count > 0 && holds(&images[0], address))
-		return &images[0];
+	if (image_count > 0 && holds(numbered(MON_PROGRAM), address))
+		return numbered(MON_PROGRAM);
 	while (image != NULL && !holds(image, address))
 		image = image->next_settled;
 	if (image != NULL && mon_os_image_stays(address, image->tables.index))
@@ -225,62 +225,17 @@ mon_image_at(uintptr_t address)
 const struct mon_loaded_image *
 mon_image_numbered(uint32_t number)
 {
-	return number - 1 < image_count ? &images[number - 1] : NULL;
-}
-
-/*
- * Looks among the images of the last scan, which is enough for code that was
- * running then.
- */
-static const struct mon_loaded_image *
-last_seen_at(uintptr_t address, uint64_t since)
-{
-	const struct mon_loaded_image *found = NULL;
-
-	for (uint32_t i = 0; i < image_count; i++)
-		if (holds(&images[i], address) && images[i].last_seen > since) {
-			found = &images[i];
-			since = found->last_seen;
-		}
-	return found;
-}
-
-/*
- * A scan takes the loader's lock, which is unsafe in a signal handler.  A
- * handler's caller is in the C library, so that must never need one.
- */
-static bool
-needs_scan(uintptr_t address)
-{
-	const struct mon_loaded_image *image = last_seen_at(address, 0);
-
-	return image == NULL || !(image->settled || image->is_permanent);
+	return number - 1 < image_count ? numbered(number) : NULL;
 }
 
 struct mon_call
-mon_identify_call(uintptr_t site, uintptr_t callee, struct mon_os_guard *guard)
+mon_identify_call(uintptr_t site, uintptr_t callee)
 {
 	const struct mon_loaded_image *to = mon_image_at(callee);
 	const struct mon_loaded_image *from =
 	    site ? mon_image_at(site - 1) : NULL;
 	struct mon_call call = {site, callee, 0, true};
 
-	if (!MON_OS_FINDS_IMAGES && guard != NULL &&
-	    (to == NULL || (from == NULL && site != 0))) {
-		uint64_t before = 0;
-
-		/* Inside dlclose the loader's list may hold unmapped images. */
-		if (mon_self()->unloading == 0 &&
-		    (needs_scan(callee) ||
-			(site != 0 && needs_scan(site - 1)))) {
-			before = sightings;
-			mon_leave(guard);
-			mon_images_scan();
-			mon_enter(guard);
-		}
-		to = last_seen_at(callee, before);
-		from = last_seen_at(site - 1, before);
-	}
 	if (to != NULL) {
 		call.images |= to->number;
 		call.settled &= to->settled;
@@ -303,13 +258,14 @@ mon_images_unloading(bool begins)
 bool
 mon_images_inherit(void)
 {
-	for (uint32_t i = 0; i < image_count; i++) {
-		size_t size = (size_t)images[i].record->chunk.size;
+	for (uint32_t number = 1; number <= image_count; number++) {
+		struct mon_loaded_image *image = numbered(number);
+		const size_t size = (size_t)image->record->chunk.size;
 		void *copy = mon_arena_take(MON_LIVE_IMAGE, size);
 
 		if (copy == NULL)
 			return false;
-		images[i].record = memcpy(copy, images[i].record, size);
+		image->record = memcpy(copy, image->record, size);
 	}
 	unloading = mon_self()->unloading;
 	mon_image_epoch++;

@@ -13,10 +13,8 @@ struct mon_loaded_image {
 	struct mon_tables tables;
 	struct mon_live_image *record;
 	struct mon_loaded_image *next_in_bucket, *next_settled;
-	uint64_t last_seen; /* a serial number */
 	uint32_t number;
 	bool settled; /* known to be loaded until the next dlclose */
-	bool is_permanent;
 };
 
 enum {
@@ -26,19 +24,15 @@ enum {
 /* Changes whenever an address may have come to mean something else. */
 extern uint32_t mon_image_epoch;
 
-/* For those who hold addresses. */
-struct mon_image_watcher {
-	void (*found)(const struct mon_loaded_image *image);
-	void (*unloading)(void); /* any library may be gone */
-};
+/*
+ * Comes first.  unloading() is called whenever any library may be gone.  A
+ * relative path may be from the directory, which must last.
+ */
+void mon_images_watch(void (*unloading)(void), const char *directory);
 
-/* Comes first.  A relative path may be from the directory, which must last. */
-void mon_images_watch(
-    const struct mon_image_watcher *watcher, const char *directory);
-
-/* Learns of every loaded image.  Called without the lock. */
+/* Learns of the program, and of the libraries that are loaded. */
 void mon_images_scan(void);
-/* Likewise, of those whose calls are not counted, so that prof can say so. */
+/* Notes those whose calls are not counted, so that prof can say so. */
 void mon_images_find_uncounted(void);
 const struct mon_loaded_image *mon_image_at(uintptr_t address);
 /* NULL past the last. */
@@ -51,9 +45,7 @@ struct mon_call {
 	bool settled; /* if so, the fast path may count it from now on */
 };
 
-/* May give up the lock for a moment; NULL for the guard forbids that. */
-struct mon_call mon_identify_call(
-    uintptr_t site, uintptr_t callee, struct mon_os_guard *guard);
+struct mon_call mon_identify_call(uintptr_t site, uintptr_t callee);
 
 /* Whether a cell or node with these images must be retired with a library. */
 static inline bool

@@ -1,8 +1,10 @@
 /* Says what the run failed to record, and why figures may be empty or rough. */
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "advice/advice.h"
 #include "dialect.h"
+#include "input/gaps.h"
 
 enum {
 	FEW_SAMPLES = 50,
@@ -102,12 +104,22 @@ static void
 explain_cpu_time(const struct report *report, struct advice *advice)
 {
 	const double share = percent_of(report->unsampled_ns, report->total_ns);
+	const uint64_t blocked = report->profile->mon.run[MON_MASKED_NS];
+	const uint64_t masked =
+	    blocked < report->unsampled_ns ? blocked : report->unsampled_ns;
 
 	if (has_flag(report, MON_USER_ONLY))
 		advise(advice,
 		    "%.3f s (%.1f%%) of CPU time is unsampled and in no row: "
 		    "at this rate samples cannot see system time",
 		    seconds_of(report->unsampled_ns), share);
+	else if (is_notable(report, masked))
+		advise(advice,
+		    "%.3f s (%.1f%%) of CPU time is unsampled and in no row; "
+		    "for %.3f s SIGURG, which brings the samples, was blocked: "
+		    "by a signal mask, or for a handler on its own stack",
+		    seconds_of(report->unsampled_ns), share,
+		    seconds_of(masked));
 	else if (is_notable(report, report->unsampled_ns))
 		advise(advice,
 		    "%.3f s (%.1f%%) of CPU time is unsampled and in no row",
@@ -191,46 +203,16 @@ explain_timed_run(const struct report *report, struct advice *advice)
 }
 
 static void
-explain_losses(const struct report *report, struct advice *advice)
+explain_gaps(const struct report *report, struct advice *advice)
 {
-	static const struct {
-		enum mon_fact fact;
-		const char *what;
-	} losses[] = {
-	    {MON_LOST_CALLS, "calls that were lost, for want of memory"},
-	    {MON_LOST_SAMPLES,
-		"samples that were lost, for want of memory, and whose time is "
-		"unsampled"},
-	    {MON_CUT_STACKS,
-		"stacks that were kept without their callers, for want of "
-		"room"},
-	    {MON_DEEP_STACKS,
-		"stacks that were cut, as they had over 2,048 frames, and that "
-		"lack some callers"},
-	    {MON_VFORK_CALLS,
-		"calls that children of vfork made, which are not counted"},
-	    {MON_UNSAMPLED_THREADS,
-		"threads that the system refused a timer, and that have counts "
-		"but no times"},
-	};
-	const uint64_t *run = report->profile->mon.run;
+	struct arena memory = {0};
+	const struct gaps gaps = list_gaps(report->profile, &memory);
 
-	for (size_t i = 0; i < COUNT_OF(losses); i++)
-		if (run[losses[i].fact] > 0)
-			advise(advice, "%s: %" PRIu64, losses[i].what,
-			    run[losses[i].fact]);
-	for (size_t i = 0; i < report->profile->mon.image_count; i++)
-		if (report->profile->mon.images[i].flags & MON_IMAGE_UNCOUNTED)
-			advise(advice,
-			    "the calls in %s are not counted: it was loaded "
-			    "with RTLD_DEEPBIND or dlmopen, and so calls "
-			    "another hook; load it with a plain dlopen",
-			    report->images[i + 1].name);
-	if (has_flag(report, MON_PARTIAL))
-		advise(advice,
-		    "the profile is partial: the live file could not grow, so "
-		    "later calls and samples are missing; make room on its "
-		    "disk, or raise the limit on file size");
+	for (size_t i = 0; i < gaps.count; i++)
+		if (!gaps.items[i].is_told)
+			advise(advice, "%s", gaps.items[i].text);
+	free(gaps.items);
+	arena_free(&memory);
 }
 
 void
@@ -249,5 +231,5 @@ explain_run(const struct report *report, const struct options *options,
 		explain_in_step(report, advice);
 		explain_wall_time(report, advice);
 	}
-	explain_losses(report, advice);
+	explain_gaps(report, advice);
 }

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 
 #include "base/table.h"
+#include "input/gaps.h"
+#include "input/input.h"
 
 enum {
 	LEAST_GROWTH = 100, /* calls; prof(1) gives the reason */
@@ -20,19 +22,100 @@ static bool
 has_whole_counts(const struct report *side, struct refusal *why)
 {
 	const char *path = side->profile->path;
+	struct arena memory = {0};
+	const struct gaps gaps = list_gaps(side->profile, &memory);
+	bool is_whole = true;
 
-	if (side->calls == 0)
-		return refuse(why,
+	for (size_t i = 0; is_whole && i < gaps.count; i++)
+		is_whole = gaps.items[i].spares_calls ||
+		    refuse(why, "%s: --fail-over cannot judge it: %s", path,
+			gaps.items[i].text);
+	free(gaps.items);
+	arena_free(&memory);
+	return is_whole &&
+	    (side->calls > 0 ||
+		refuse(why,
 		    "%s: no call was counted, so --fail-over has nothing to "
 		    "compare; it needs code that was built with moncc -p",
-		    path);
-	if (side->profile->mon.run[MON_LOST_CALLS] > 0 ||
-	    has_flag(side, MON_PARTIAL))
+		    path));
+}
+
+/* Whether each image has a counted call.  The result is for free(). */
+static bool *
+find_counted_images(const struct mon_profile *mon)
+{
+	bool *is_counted = allocate(mon->image_count + 1, sizeof(*is_counted));
+
+	for (size_t i = 0; i < mon->arc_count; i++)
+		is_counted[mon->arcs[i].callee.image] = true;
+	for (size_t i = 0; i < mon->context_count; i++)
+		if (mon->contexts[i].kind == MON_ENTRY)
+			is_counted[mon->contexts[i].place.image] = true;
+	return is_counted;
+}
+
+static uint64_t
+hash_name(const struct mon_profile *mon, size_t image)
+{
+	const char *path = mon->images[image - 1].path;
+
+	return hash_text(path != NULL ? base_name(path) : "");
+}
+
+/* An image that ran, but has lost all its counts; or NULL. */
+static const char *
+image_without_counts(
+    const struct mon_profile *mon, const struct mon_profile *base)
+{
+	bool *is_counted = find_counted_images(mon);
+	bool *was_counted = find_counted_images(base);
+	bool *is_used = find_used_images(mon);
+	struct table lost = {.width = 1}, kept = {.width = 1};
+	const char *found = NULL;
+	uint32_t number;
+
+	for (size_t i = 1; i <= base->image_count; i++)
+		if (was_counted[i])
+			table_add(
+			    &lost, (uint64_t[]){hash_name(base, i)}, &number);
+	for (size_t i = 1; i <= mon->image_count; i++)
+		if (is_counted[i])
+			table_add(
+			    &kept, (uint64_t[]){hash_name(mon, i)}, &number);
+	for (size_t i = 1; i <= mon->image_count; i++) {
+		const uint64_t name = hash_name(mon, i);
+
+		if (is_used[i] && table_find(&lost, &name, &number) &&
+		    !table_find(&kept, &name, &number))
+			found = mon->images[i - 1].path;
+	}
+	table_free(&lost);
+	table_free(&kept);
+	free(is_used);
+	free(was_counted);
+	free(is_counted);
+	return found;
+}
+
+/* The run must have been counted wherever the base was. */
+static bool
+counts_same_code(const struct report *report, struct refusal *why)
+{
+	const struct profile *profile = report->profile;
+	const char *image =
+	    image_without_counts(&profile->mon, &report->base->profile->mon);
+
+	if (has_flag(report, MON_RESTRICTED) &&
+	    !has_flag(report->base, MON_RESTRICTED))
 		return refuse(why,
-		    "%s: some calls were lost, for want of memory or disk, so "
-		    "--fail-over cannot judge it; run it again",
-		    path);
-	return true;
+		    "%s: --fail-over cannot judge it: it is of a range, and "
+		    "the base is not; set PROFRANGE=all",
+		    profile->path);
+	return image == NULL || has_flag(report, MON_RESTRICTED) ||
+	    refuse(why,
+		"%s: --fail-over cannot judge it: no call was counted in %s, "
+		"which ran and has counts in the base; build it with moncc -p",
+		profile->path, image);
 }
 
 typedef bool matcher(const char *pattern, const struct report *, uint32_t);
@@ -107,7 +190,7 @@ check_gate(const struct report *report, const struct options *options,
 	const struct growth total = total_of(&report->diff);
 
 	return has_whole_counts(report->base, why) &&
-	    has_whole_counts(report, why) &&
+	    has_whole_counts(report, why) && counts_same_code(report, why) &&
 	    check_patterns(report, "only", options->only, matches_name, why) &&
 	    check_patterns(report, "hide", options->hide, matches_name, why) &&
 	    check_patterns(

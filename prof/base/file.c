@@ -6,12 +6,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/table.h"
 #include "system/system.h"
 
 #define PIPE_LIMIT (256 * MEBIBYTE)
 #define FIRST_READ ((size_t)1 << 16)
 
-static bool
+static struct table input_hashes = {.width = 1};
+static struct strings input_paths;
+static struct arena input_memory;
+
+bool
 refuse_size(const char *name, size_t limit, struct refusal *why)
 {
 	return refuse(why, "%s: larger than prof's limit of %zu MiB", name,
@@ -55,16 +60,37 @@ read_stream(FILE *stream, const char *name, size_t limit,
 	    limit < PIPE_LIMIT ? limit : PIPE_LIMIT, contents, why);
 }
 
-bool
-read_file(const char *path, size_t limit, struct mon_bytes *contents,
-    struct refusal *why)
+FILE *
+open_input(const char *path)
 {
-	struct stat status;
-	FILE *stream;
+	uint32_t number;
+
+	if (table_add(&input_hashes, (uint64_t[]){hash_text(path)}, &number))
+		append_string(
+		    &input_paths, arena_printf(&input_memory, "%s", path));
+	return fopen(path, "rb");
+}
+
+bool
+was_input(const char *path)
+{
+	for (size_t i = 0; i < input_paths.count; i++)
+		if (is_same_file(path, input_paths.items[i]))
+			return true;
+	return false;
+}
+
+/* Closes the stream, which is NULL if it could not be opened. */
+static bool
+read_opened(FILE *stream, const char *path, size_t limit,
+    struct mon_bytes *contents, struct refusal *why)
+{
+	struct stat status = {0};
 	bool read;
 
-	if (stat(path, &status) != 0 || (stream = fopen(path, "rb")) == NULL)
+	if (stream == NULL)
 		return refuse(why, "%s: %s", path, strerror(errno));
+	stat(path, &status);
 	if (!S_ISREG(status.st_mode))
 		read = read_stream(stream, path, limit, contents, why);
 	else if ((uint64_t)status.st_size > limit)
@@ -74,6 +100,19 @@ read_file(const char *path, size_t limit, struct mon_bytes *contents,
 		    stream, path, (size_t)status.st_size, limit, contents, why);
 	fclose(stream);
 	return read;
+}
+
+bool
+read_file(const char *path, size_t limit, struct mon_bytes *contents,
+    struct refusal *why)
+{
+	return read_opened(open_input(path), path, limit, contents, why);
+}
+
+bool
+peek_at_file(const char *path, size_t limit, struct mon_bytes *contents)
+{
+	return read_opened(fopen(path, "rb"), path, limit, contents, NULL);
 }
 
 bool

@@ -98,9 +98,12 @@ struct strings list_profiles_beside(const char *path, struct arena *arena);
 /* Adds a profile's process to a table that starts zeroed; true if it is new. */
 bool is_new_process(struct table *processes, const struct mon_profile *mon);
 
-/* The profiles of known's job beside its path, but for those of processes. */
+/*
+ * The profiles of known's job beside its path, but for those of processes. Adds
+ * to *callers the number that have calls, or may lack some.
+ */
 struct strings find_rest_of_job(const char *path,
-    const struct mon_profile *known, struct table *processes,
+    const struct mon_profile *known, struct table *processes, uint64_t *callers,
     struct arena *arena);
 
 /*

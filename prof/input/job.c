@@ -5,6 +5,7 @@
 
 #include "base/glob.h"
 #include "format/support.h"
+#include "input/gaps.h"
 #include "input/input.h"
 #include "system/system.h"
 
@@ -176,7 +177,7 @@ is_worth_reading(const char *path, const uint64_t *known)
 
 struct strings
 find_rest_of_job(const char *path, const struct mon_profile *known,
-    struct table *processes, struct arena *arena)
+    struct table *processes, uint64_t *callers, struct arena *arena)
 {
 	struct strings paths, rest = {0};
 
@@ -191,8 +192,11 @@ find_rest_of_job(const char *path, const struct mon_profile *known,
 			continue;
 		if (read_process(paths.items[i], &input) &&
 		    is_same_job(known, &input.profile.mon) &&
-		    is_new_process(processes, &input.profile.mon))
+		    is_new_process(processes, &input.profile.mon)) {
 			append_string(&rest, paths.items[i]);
+			*callers += count_calls(&input.profile.mon) > 0 ||
+			    may_lack_calls(input.profile.mon.run);
+		}
 		free_input(&input);
 	}
 	free(paths.items);

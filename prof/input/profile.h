@@ -33,6 +33,8 @@ struct profile {
 	enum origin origin;
 	const char *path; /* of the first file */
 	const struct layout *layout;
+	/* Why a process is not whole in it, if that was seen in making it. */
+	const char *absence;
 
 	/* Only for other origins than notes. */
 	struct histogram *histograms;

@@ -90,6 +90,33 @@ parse_profile(const char *path, struct mon_bytes file,
 	return true;
 }
 
+/*
+ * Most of a live file may be a hole, so only the part in use is read.  A file
+ * that is shorter than its header says is left for mon_gather() to refuse.
+ */
+static bool
+read_used_part(const char *path, struct mon_bytes *file, struct refusal *why)
+{
+	const size_t header = sizeof(struct mon_live_header);
+	FILE *stream =
+	    starts_with(path, MON_LIVE_MAGIC) ? open_input(path) : NULL;
+	uint64_t used;
+
+	if (stream == NULL)
+		return read_file(path, PROFILE_LIMIT, file, why);
+	file->data = allocate(header, 1);
+	file->size = fread(file->data, 1, header, stream);
+	used = mon_live_size(*file);
+	if (used > header && used <= file_size(path) && used <= PROFILE_LIMIT) {
+		file->data = resize(file->data, (size_t)used, 1);
+		file->size += fread(
+		    file->data + header, 1, (size_t)used - header, stream);
+	}
+	fclose(stream);
+	return used <= PROFILE_LIMIT || used > file_size(path) ||
+	    refuse_size(path, PROFILE_LIMIT, why);
+}
+
 bool
 read_input(const char *path, const struct hints *hints, struct input *input,
     struct refusal *why)
@@ -98,7 +125,7 @@ read_input(const char *path, const struct hints *hints, struct input *input,
 	bool is_read;
 
 	memset(input, 0, sizeof(*input));
-	if (!read_file(path, PROFILE_LIMIT, &input->file, why))
+	if (!read_used_part(path, &input->file, why))
 		return false;
 	input->is_running = mon_is_live(input->file) && is_in_use(path);
 	is_read = parse_profile(path, input->file, hints,

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "format/support.h"
+#include "input/gaps.h"
 #include "input/input.h"
 
 /* The sum's numbers for a part's images and threads. */
@@ -218,9 +219,11 @@ add_facts(uint64_t *total, const uint64_t *part)
 {
 	const uint64_t complete =
 	    total[MON_FLAGS] & part[MON_FLAGS] & MON_COMPLETE;
+	const bool is_ended = !complete && has_ended(total) && has_ended(part);
 
 	total[MON_FLAGS] |= part[MON_FLAGS];
-	total[MON_FLAGS] &= ~(uint64_t)MON_COMPLETE | complete;
+	total[MON_FLAGS] &= ~(uint64_t)(MON_COMPLETE | MON_ENDED);
+	total[MON_FLAGS] |= is_ended ? MON_ENDED : complete;
 	total[MON_PID] = total[MON_PARENT_PID] = 0;
 	if (part[MON_STARTED] < total[MON_STARTED])
 		total[MON_STARTED] = part[MON_STARTED];
@@ -286,6 +289,7 @@ add_to_sum(struct sum *sum, const struct profile *part, struct refusal *why)
 		add_facts(total->mon.run, part->mon.run);
 	if (why_not == NULL) {
 		sum->parts++;
+		total->is_overrun |= part->is_overrun;
 		add_threads(sum, &part->mon, numbers.threads);
 		add_counts(sum, part, numbers);
 		if (part->slots > total->slots)

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "input/gaps.h"
 #include "input/input.h"
 #include "load/program.h"
 #include "system/system.h"
@@ -25,6 +26,7 @@ struct loader {
 	struct advice *advice;
 	struct refusal *why;
 	struct strings named;  /* the profiles as they were given */
+	struct strings *read;  /* the files that those led to */
 	struct object program; /* it has no path if none is needed */
 	struct hints hints;
 	struct sum sum;
@@ -167,6 +169,11 @@ explain_unfinished(const struct input *input, struct advice *advice)
 	if (run[MON_RUNS] > 1 || (run[MON_FLAGS] & MON_FROM_RUN) != 0)
 		advise(advice, "%s: the sum includes a run that did not finish",
 		    path);
+	else if (has_ended(run))
+		advise(advice,
+		    "%s: the run did not finish by exit, but by _exit or exec; "
+		    "this is its profile until then",
+		    path);
 	else if (input->is_running)
 		advise(advice,
 		    "%s: the run did not finish: it is still going, and this "
@@ -211,6 +218,13 @@ explain_file(const struct input *input, const struct options *options,
 		    profile->path, profile->slots);
 }
 
+/* A mere report is not worth a search for each of many jobs. */
+static bool
+needs_every_job(const struct options *options)
+{
+	return options->job || options->has_gate || options->save != NULL;
+}
+
 /* Remembers the first profile of each job, for add_rest_of_job(). */
 static void
 note_job(struct loader *loader, const struct profile *part)
@@ -219,7 +233,7 @@ note_job(struct loader *loader, const struct profile *part)
 	struct job_member *member;
 	uint32_t number;
 
-	if ((loader->member_count > 0 && !loader->options->job) ||
+	if ((loader->member_count > 0 && !needs_every_job(loader->options)) ||
 	    !table_add(&loader->jobs, &part->mon.run[MON_JOB], &number))
 		return;
 	program = arena_allocate(loader->arena, 1, sizeof(*program));
@@ -238,6 +252,8 @@ add_input(struct loader *loader, struct input *input)
 	const struct profile *part = &input->profile;
 	bool added;
 
+	if (input->is_running && !has_ended(part->mon.run))
+		note_left_out(&loader->sum.profile, 0, "it is still running");
 	explain_file(input, loader->options, &loader->program, loader->advice);
 	if (part->origin != FROM_NOTES && loader->program.is_binary)
 		look_for_another_build(part, &loader->program, loader->advice);
@@ -261,6 +277,8 @@ add_named(struct loader *loader, const char *path)
 
 	if (!read_latest(loader, path, &input))
 		return false;
+	append_string(loader->read,
+	    arena_printf(loader->arena, "%s", input.profile.path));
 	if (input.profile.mon.run[MON_PID] == 0)
 		return add_input(loader, &input);
 	/* A process that gave up root may be unable to remove its live file. */
@@ -301,8 +319,8 @@ shell_word(const char *word, struct arena *arena)
 }
 
 /* Advises --job, since mon.out* could also match the files of earlier jobs. */
-static void
-mention_job(
+static const char *
+advice_on_job(
     const struct loader *loader, const char *member, struct strings rest)
 {
 	struct arena *arena = loader->arena;
@@ -317,26 +335,36 @@ mention_job(
 	command = arena_printf(
 	    arena, "prof --job%s%s", program, shell_word(member, arena));
 	if (rest.count == 1)
-		advise(loader->advice,
+		return arena_printf(arena,
 		    "another process of this job left %s, which was not read; "
 		    "to add it, run: %s",
 		    rest.items[0], command);
-	else
-		advise(loader->advice,
-		    "other processes of this job left %zu profiles that were "
-		    "not read, such as %s; to add them, run: %s",
-		    rest.count, rest.items[0], command);
+	return arena_printf(arena,
+	    "other processes of this job left %zu profiles that were not read, "
+	    "such as %s; to add them, run: %s",
+	    rest.count, rest.items[0], command);
 }
 
 static bool
 add_rest_of_job(struct loader *loader, const struct job_member *member)
 {
-	const struct strings rest = find_rest_of_job(
-	    member->path, &member->mon, &loader->processes, loader->arena);
+	uint64_t callers = 0,
+		 *left_out = &loader->sum.profile.mon.run[MON_LEFT_OUT];
+	const struct strings rest = find_rest_of_job(member->path, &member->mon,
+	    &loader->processes, &callers, loader->arena);
 	bool added = true;
 
 	if (!loader->options->job && rest.count > 0)
-		mention_job(loader, member->path, rest);
+		advise(loader->advice, "%s",
+		    advice_on_job(loader, member->path, rest));
+	/* A member that was saved without these has noted that they are
+	 * missing. */
+	if (loader->options->job)
+		*left_out -= callers < *left_out ? callers : *left_out;
+	else if (callers > 0)
+		note_left_out(&loader->sum.profile, callers,
+		    "other processes of its job left profiles that were not "
+		    "read; give --job");
 	for (size_t i = 0; loader->options->job && added && i < rest.count; i++)
 		added = add_from_job(loader, rest.items[i]);
 	free(rest.items);
@@ -402,6 +430,7 @@ load_inputs(const struct options *options, const char *program,
 	    .advice = advice,
 	    .why = why,
 	    .named = profiles,
+	    .read = &inputs->named,
 	    .jobs.width = 1};
 	bool loaded;
 

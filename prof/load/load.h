@@ -7,6 +7,7 @@
 /* All that is read from files before the stages begin. */
 struct inputs {
 	struct profile profile; /* the sum */
+	struct strings named;	/* the files in it that the user chose */
 
 	/*
 	 * Indexed by a place's image.  One that was not found has no path, and

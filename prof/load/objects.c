@@ -147,6 +147,7 @@ load_objects(const struct options *options, const struct object *program,
 void
 free_inputs(struct inputs *inputs)
 {
+	free(inputs->named.items);
 	free_total(&inputs->profile);
 	for (size_t i = 0; i < inputs->object_count; i++)
 		free(inputs->objects[i].symbols);

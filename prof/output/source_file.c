@@ -8,8 +8,8 @@
 #define SOURCE_LIMIT (256 * MEBIBYTE)
 #define BYTE_ORDER_MARK "\357\273\277"
 
-/* NULL if it is nowhere.  Each tail of the path is tried in each directory. */
-static const char *
+/* Each tail of the path is tried in each directory. */
+const char *
 find_source(const struct report *report, const struct options *options,
     const char *path, struct arena *arena)
 {

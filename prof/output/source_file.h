@@ -12,6 +12,10 @@ struct source_file {
 	struct arena memory;
 };
 
+/* Where a source file of that name is now, or NULL. */
+const char *find_source(const struct report *report,
+    const struct options *options, const char *path, struct arena *arena);
+
 /*
  * Reads the file of this number in frames->positions.files. function is any
  * function with code from that file; there is a warning if the file is newer

@@ -4,6 +4,7 @@
 
 #include "base/glob.h"
 #include "format/support.h"
+#include "input/gaps.h"
 #include "input/input.h"
 #include "run/job.h"
 
@@ -30,7 +31,7 @@ struct group {
 struct process {
 	uint64_t pid, started;
 	const char *name;
-	bool is_running;
+	bool is_running, may_lack_calls;
 };
 
 struct collector {
@@ -42,17 +43,13 @@ struct collector {
 	struct table pids;
 	uint64_t *last_starts; /* of each pid, which outlasts exec */
 	struct process *unfinished;
-	size_t unfinished_count;
+	size_t unfinished_count, unread_count;
 };
 
 static void
 add_weight(struct weight *weight, const struct mon_profile *mon)
 {
-	for (size_t i = 0; i < mon->arc_count; i++)
-		weight->calls += mon->arcs[i].calls;
-	for (size_t i = 0; i < mon->context_count; i++)
-		if (mon->contexts[i].kind == MON_ENTRY)
-			weight->calls += mon->contexts[i].count;
+	weight->calls += count_calls(mon);
 	weight->cpu_ns += mon->run[MON_CPU_NS];
 }
 
@@ -111,14 +108,14 @@ note_process(struct collector *collector, const struct input *input)
 	}
 	if (run[MON_STARTED] > collector->last_starts[number])
 		collector->last_starts[number] = run[MON_STARTED];
-	if ((run[MON_FLAGS] & MON_COMPLETE) != 0)
+	if (has_ended(run))
 		return;
 	collector->unfinished = make_room(collector->unfinished,
 	    collector->unfinished_count, sizeof(struct process));
 	collector->unfinished[collector->unfinished_count++] =
 	    (struct process){run[MON_PID], run[MON_STARTED],
 		arena_printf(&job->memory, "%s", base_name(program)),
-		input->is_running};
+		input->is_running, may_lack_calls(run)};
 }
 
 /* A *.new file is no loss: its process was killed as it made that file. */
@@ -129,14 +126,14 @@ read_files(struct collector *collector)
 	const struct strings paths = list_profiles_beside(
 	    arena_printf(&job->memory, "%s/.", job->profiles), &job->memory);
 	const struct hints hints = {.adds_waits = true, .advice = job->advice};
-	size_t unread = 0;
 
 	for (size_t i = 0; i < paths.count; i++) {
 		struct input input;
 
 		if (!read_input(paths.items[i], &hints, &input, NULL) ||
 		    input.profile.origin != FROM_NOTES) {
-			unread += !glob_matches("*.new[0-9]*", paths.items[i]);
+			collector->unread_count +=
+			    !glob_matches("*.new[0-9]*", paths.items[i]);
 		} else if (is_new_process(
 			       &collector->processes, &input.profile.mon)) {
 			note_process(collector, &input);
@@ -144,58 +141,118 @@ read_files(struct collector *collector)
 		}
 		free_input(&input);
 	}
-	if (unread > 0)
-		advise(collector->job->advice,
-		    "%zu of the processes left a profile that cannot be read, "
-		    "and their time is unsampled; is TMPDIR's disk full?",
-		    unread);
 	free(paths.items);
 }
 
-static void
-mention_processes(const struct process *first, size_t count, const char *what,
-    struct advice *advice)
+static const char *
+describe(const struct process *first, size_t count, const char *what,
+    struct arena *arena)
 {
 	if (count == 1)
-		advise(advice, "%s (pid %" PRIu64 ") %s", first->name,
-		    first->pid, what);
-	else if (count > 1)
-		advise(advice,
-		    "each of %zu processes, such as %s (pid %" PRIu64 "), %s",
-		    count, first->name, first->pid, what);
+		return arena_printf(arena, "%s (pid %" PRIu64 ") %s",
+		    first->name, first->pid, what);
+	return arena_printf(arena,
+	    "each of %zu processes, such as %s (pid %" PRIu64 "), %s", count,
+	    first->name, first->pid, what);
 }
 
-/* Returns false if any process is unfinished.  One that execs is finished. */
-static bool
-mention_unfinished(const struct collector *collector)
+static void
+note_unfinished(struct profile *total, const char *cause, bool may_lack_calls)
 {
-	const struct process *firsts[2] = {NULL};
-	size_t counts[2] = {0};
-	bool has_finished = true;
+	total->mon.run[MON_FLAGS] &= ~(uint64_t)MON_COMPLETE;
+	if (!may_lack_calls)
+		return;
+	total->mon.run[MON_FLAGS] &= ~(uint64_t)MON_ENDED;
+	note_left_out(total, 0, cause);
+}
+
+/* One that execs is finished, though it may have done so unseen. */
+static bool
+is_unfinished(const struct collector *collector, const struct process *process)
+{
+	uint32_t number;
+
+	table_find(&collector->pids, &process->pid, &number);
+	return process->is_running ||
+	    process->started >= collector->last_starts[number];
+}
+
+/*
+ * A pipeline may kill a program that counts nothing, as head does yes.  Returns
+ * the number of processes.
+ */
+static size_t
+mention_unfinished(const struct collector *collector, bool is_running,
+    const char *what, struct profile *total)
+{
+	struct job *job = collector->job;
+	const struct process *shown = NULL;
+	const char *line;
+	size_t count = 0;
 
 	for (size_t i = 0; i < collector->unfinished_count; i++) {
 		const struct process *process = &collector->unfinished[i];
-		uint32_t number;
 
-		table_find(&collector->pids, &process->pid, &number);
-		if (!process->is_running &&
-		    process->started < collector->last_starts[number])
+		/* reap_children() has said how the command itself was killed.
+		 */
+		if (process->is_running != is_running ||
+		    !is_unfinished(collector, process) ||
+		    (process->pid == (uint64_t)job->child &&
+			job->ending.is_killed))
 			continue;
-		has_finished = false;
-		/* reap_children() has said how the command itself ended. */
-		if (process->pid != (uint64_t)collector->job->child &&
-		    counts[process->is_running]++ == 0)
-			firsts[process->is_running] = process;
+		if (count++ == 0 ||
+		    process->may_lack_calls > shown->may_lack_calls)
+			shown = process;
 	}
-	mention_processes(firsts[false], counts[false],
+	if (count == 0)
+		return 0;
+	line = describe(shown, count, what, &job->memory);
+	advise(job->advice, "%s", line);
+	note_unfinished(total, line, is_running || shown->may_lack_calls);
+	return count;
+}
+
+static void
+mention_ends(const struct collector *collector, struct profile *total)
+{
+	static const char survivor[] =
+	    "a process outlived the command, and is not in the report; keep it "
+	    "in the foreground";
+	struct job *job = collector->job;
+	uint64_t *flags = &total->mon.run[MON_FLAGS];
+
+	*flags |= MON_COMPLETE | MON_ENDED;
+	if (job->ending.is_killed)
+		note_unfinished(total, "the command was killed", true);
+	mention_unfinished(collector, false,
 	    "was killed, or became a program that left no profile; the report "
 	    "has it until then",
-	    collector->job->advice);
-	mention_processes(firsts[true], counts[true],
-	    "is still running; the report has it until now, so keep it in the "
-	    "foreground to see it all",
-	    collector->job->advice);
-	return has_finished;
+	    total);
+	if (mention_unfinished(collector, true,
+		"is still running; the report has it until now, so keep it in "
+		"the foreground to see it all",
+		total) == 0 &&
+	    job->has_survivors) {
+		advise(job->advice, "%s", survivor);
+		note_unfinished(total, survivor, true);
+	}
+	if ((*flags & MON_COMPLETE) != 0)
+		*flags &= ~(uint64_t)MON_ENDED;
+}
+
+static void
+mention_unread(const struct collector *collector, struct profile *total)
+{
+	const char *line = arena_printf(&collector->job->memory,
+	    "%zu of the processes left a profile that cannot be read, and "
+	    "their "
+	    "time is unsampled; is TMPDIR's disk full?",
+	    collector->unread_count);
+
+	if (collector->unread_count == 0)
+		return;
+	advise(collector->job->advice, "%s", line);
+	note_left_out(total, collector->unread_count, line);
 }
 
 static uint32_t
@@ -228,12 +285,9 @@ shape_classic(struct mon_profile *mon)
 
 /* Adds the CPU time that no profile has: exec, loading, unprofiled programs. */
 static void
-add_system_account(const struct job *job, uint64_t *run, bool has_finished)
+add_system_account(const struct job *job, uint64_t *run)
 {
-	run[MON_FLAGS] &= ~(uint64_t)MON_COMPLETE;
 	run[MON_FLAGS] |= MON_FROM_RUN;
-	if (has_finished)
-		run[MON_FLAGS] |= MON_COMPLETE;
 	run[MON_PID] = run[MON_PARENT_PID] = run[MON_JOB] = run[MON_SPAN_NS] =
 	    0;
 	run[MON_RUNS] = 1;
@@ -262,7 +316,8 @@ choose_group(struct collector *collector, struct profile *total)
 {
 	struct group *groups = collector->groups, *best = groups;
 	uint64_t other_ns = 0;
-	size_t others = 0;
+	size_t others = 0, callers = 0;
+	const char *line;
 
 	for (size_t i = 0; i < collector->group_count; i++)
 		if (outweighs(groups[i].weight, best->weight))
@@ -273,18 +328,24 @@ choose_group(struct collector *collector, struct profile *total)
 			struct profile left_out;
 
 			others += groups[i].sum.parts;
+			if (groups[i].weight.calls > 0)
+				callers += groups[i].sum.parts;
 			other_ns += groups[i].weight.cpu_ns;
 			finish_sum(&groups[i].sum, &left_out);
 			free_total(&left_out);
 		}
 		free(groups[i].programs);
 	}
-	if (others > 0)
-		advise(collector->job->advice,
-		    "%zu of the processes, with %.3f s of CPU time, %s left "
-		    "out: timed and sampled profiles cannot be added, nor "
-		    "those of different ranges",
-		    others, (double)other_ns / 1e9, others == 1 ? "is" : "are");
+	if (others == 0)
+		return;
+	line = arena_printf(&collector->job->memory,
+	    "%zu of the processes, with %.3f s of CPU time, %s left out: timed "
+	    "and sampled profiles cannot be added, nor those of different "
+	    "ranges",
+	    others, (double)other_ns / 1e9, others == 1 ? "is" : "are");
+	advise(collector->job->advice, "%s", line);
+	if (callers > 0)
+		note_left_out(total, callers, line);
 }
 
 bool
@@ -295,8 +356,9 @@ collect_profiles(struct job *job, struct profile *total)
 	read_files(&collector);
 	if (collector.group_count > 0) {
 		choose_group(&collector, total);
-		add_system_account(
-		    job, total->mon.run, mention_unfinished(&collector));
+		mention_unread(&collector, total);
+		mention_ends(&collector, total);
+		add_system_account(job, total->mon.run);
 		total->path =
 		    arena_printf(&total->memory, "%s", job->command[0]);
 	}

@@ -39,13 +39,11 @@ static const int caught[] = {
 static struct sigaction first_actions[COUNT_OF(caught)];
 static sigset_t first_mask, waiting_mask;
 
-/* The signals are blocked except in pause_for(), so this needs no more care. */
+/* The signals are blocked except in pause_for(), so these need no more care. */
 static pid_t recipient;
+static bool is_interrupted;
 
-/*
- * The terminal signals the whole group, and so does the command's kill(0), so
- * the command has those already.  Only a session's leader is told of a hangup.
- */
+/* What the whole group is sent, as by the terminal, the command has already. */
 static void
 pass_on(int number, siginfo_t *info, void *context)
 {
@@ -54,10 +52,10 @@ pass_on(int number, siginfo_t *info, void *context)
 	    info->si_code == SI_USER || info->si_code == SI_QUEUE;
 
 	(void)context;
+	is_interrupted |= number == SIGINT;
 	if (recipient != 0 && number != SIGCHLD &&
-	    (is_sent ? info->si_pid != recipient :
-		       number == SIGALRM ||
-			(number == SIGHUP && getsid(0) == getpid())))
+	    (!was_witnessed(number) || getpgid(recipient) != getpgrp()) &&
+	    !(is_sent && info->si_pid == recipient))
 		kill(recipient, number);
 	errno = saved_errno;
 }
@@ -89,9 +87,11 @@ restore_signals(void)
 
 /* A signal that is still pending was for the command, and is dropped. */
 void
-release_signals(void)
+release_signals(struct job *job)
 {
 	sigprocmask(SIG_SETMASK, &waiting_mask, NULL);
+	job->ending.was_interrupted = is_interrupted && job->ending.is_killed &&
+	    job->ending.status == KILLED + SIGINT;
 	restore_signals();
 }
 
@@ -172,10 +172,13 @@ reap_children(struct job *job)
 		if (ended != recipient)
 			continue;
 		recipient = 0;
-		job->status = WIFEXITED(status) ? WEXITSTATUS(status) :
-						  KILLED + WTERMSIG(status);
+		job->ending.status = WIFEXITED(status) ?
+		    WEXITSTATUS(status) :
+		    KILLED + WTERMSIG(status);
+		job->ending.is_killed = WIFSIGNALED(status);
 		/* The terminal has shown ^C where the heading would go. */
-		if (job->status == KILLED + SIGINT && isatty(STDERR_FILENO))
+		if (job->ending.status == KILLED + SIGINT &&
+		    isatty(STDERR_FILENO))
 			putc('\n', stderr);
 		if (WIFSIGNALED(status))
 			advise(job->advice,
@@ -216,19 +219,22 @@ run_command(struct job *job, struct refusal *why)
 
 	begin_watch(job);
 	if ((error = start_command(job)) != 0) {
-		job->status = error == ENOENT ? NOT_FOUND : CANNOT_EXECUTE;
+		job->ending.status =
+		    error == ENOENT ? NOT_FOUND : CANNOT_EXECUTE;
 		return refuse(why, "%s: %s", job->command[0],
 		    error == ENOENT && strchr(job->command[0], '/') == NULL ?
 			"no such command in PATH" :
 			strerror(error));
 	}
+	overlook(job, start_witness(job));
 	wait_for_command(job);
 	job->wall_ns = wall_ns() - began;
-	while (look_at_processes(job) &&
+	while ((job->has_survivors = look_at_processes(job)) &&
 	    wall_ns() - began < job->wall_ns + GRACE_NS) {
 		pause_for(GRACE_NS / 10);
 		reap_children(job);
 	}
 	job->cpu_ns = children_cpu_ns() - cpu_before;
+	end_witness();
 	return true;
 }

@@ -5,7 +5,7 @@
 #include <sys/types.h>
 
 #include "base/table.h"
-#include "input/profile.h"
+#include "run/run.h"
 
 /* A set of paths, in order of arrival.  Start with a zeroed one. */
 struct paths {
@@ -15,6 +15,7 @@ struct paths {
 
 struct job {
 	char *const *command;
+	const char *prof_name;
 	const char *prof; /* the path of this program */
 	const char
 	    *runtime; /* to preload; NULL if the command cannot take it */
@@ -23,7 +24,8 @@ struct job {
 	const char *profiles;  /* a directory inside that, for PROFDIR */
 
 	pid_t child;
-	int status;
+	struct ending ending;
+	bool has_survivors; /* that outlived the command */
 	uint64_t cpu_ns, wall_ns;
 
 	struct table old_children; /* prof's children from before the command */
@@ -48,12 +50,12 @@ bool has_other_loader(const struct job *job, const char *path);
 /* Why a program left no profile, and the cure; it follows the name. */
 const char *why_not_entered(const struct job *job, const char *path);
 
-/* Advises of the programs that were seen but not entered. */
-void mention_unentered(const struct job *job);
+/* Advises of the programs that ran but are not in the total, and notes them. */
+void mention_unentered(struct job *job, struct profile *total);
 
 /* setting.c */
 
-bool find_runtime(struct job *job, const char *prof_name, struct refusal *why);
+bool find_runtime(struct job *job, struct refusal *why);
 bool make_directory(struct job *job, struct refusal *why);
 
 /* In the child.  Sets errno if it fails. */
@@ -67,15 +69,26 @@ void remove_directory(struct job *job);
 
 /* Between these two, signals go to the command and do not end prof. */
 void catch_signals(void);
-void release_signals(void);
+void release_signals(struct job *job);
 
 /* Returns once the command has ended, and refuses if it did not start. */
 bool run_command(struct job *job, struct refusal *why);
+
+/* witness.c */
+
+/* Starts a process that gets what prof's group does.  Returns its pid, or -1.
+ */
+pid_t start_witness(const struct job *job);
+/* Whether it too has had this signal.  Safe in a handler. */
+bool was_witnessed(int number);
+void end_witness(void);
 
 /* watch.c */
 
 /* Before the command starts. */
 void begin_watch(struct job *job);
+/* For a child of prof that is no part of the job. */
+void overlook(struct job *job, pid_t child);
 
 /* Notes the programs that run now.  True if any process of the job is left. */
 bool look_at_processes(struct job *job);

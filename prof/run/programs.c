@@ -3,14 +3,23 @@
 
 #include <sys/stat.h>
 
+#include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/file.h"
 #include "format/elf.h"
+#include "format/run.h"
+#include "input/gaps.h"
 #include "run/job.h"
 #include "symbols/object.h"
+#include "system/system.h"
+
+#define STRAYED                                                             \
+	"it was started without prof's PROFDIR, as by sudo or env -i; put " \
+	"prof "                                                             \
+	"--run after that step"
 
 enum {
 	MOST_MENTIONED = 5,
@@ -77,9 +86,10 @@ loader_of(const char *path, struct arena *arena)
 		path, &(struct options){0}, arena, &object, NULL, NULL))
 		return NULL;
 	free(object.symbols);
-	return object.interpreter == NULL ? "" : base_name(object.interpreter);
+	return object.interpreter == NULL ? "" : object.interpreter;
 }
 
+/* Another copy of glibc may be too old for the runtime. */
 bool
 has_other_loader(const struct job *job, const char *path)
 {
@@ -87,7 +97,7 @@ has_other_loader(const struct job *job, const char *path)
 	const char *own = loader_of(job->prof, &memory);
 	const char *other = loader_of(path, &memory);
 	const bool differs = own != NULL && other != NULL && *own != '\0' &&
-	    *other != '\0' && strcmp(own, other) != 0;
+	    *other != '\0' && !is_same_file(own, other);
 
 	arena_free(&memory);
 	return differs;
@@ -104,19 +114,27 @@ is_static(const char *path)
 	return has_none;
 }
 
-const char *
-why_not_entered(const struct job *job, const char *path)
+/* NULL if it runs as the user does. */
+static const char *
+why_privileged(const char *path)
 {
 	struct stat status = {0};
 
 	stat(path, &status);
 	if ((status.st_mode & S_ISUID) != 0 && status.st_uid != getuid())
 		return "it is set-user-ID, so prof cannot enter it; run prof "
-		       "as "
-		       "its owner, or run a copy without that bit";
+		       "as its owner, or run a copy without that bit";
 	if ((status.st_mode & S_ISGID) != 0 && status.st_gid != getgid())
 		return "it is set-group-ID, so prof cannot enter it; run prof "
 		       "in its group, or run a copy without that bit";
+	return NULL;
+}
+
+const char *
+why_not_entered(const struct job *job, const char *path)
+{
+	if (why_privileged(path) != NULL)
+		return why_privileged(path);
 	if (is_static(path))
 		return "it is statically linked, so prof cannot enter it; link "
 		       "it dynamically, or with moncc -p";
@@ -165,26 +183,69 @@ unentered_path(const struct job *job, const char *seen, struct arena *arena)
 	return was_entered(job, path) ? NULL : path;
 }
 
-void
-mention_unentered(const struct job *job)
+/* Adds the programs of which the runtime has left word; see format/run.h. */
+static void
+read_words(struct job *job, const char *kind, struct paths *paths)
 {
-	struct arena memory = {0};
-	struct paths missed = {0};
+	DIR *directory = opendir(job->profiles);
+	const struct dirent *entry;
+	struct mon_bytes word;
 
+	while (directory != NULL && (entry = readdir(directory)) != NULL) {
+		const char *path;
+
+		if (strncmp(entry->d_name, kind, strlen(kind)) != 0 ||
+		    !read_file(arena_printf(&job->memory, "%s/%s",
+				   job->profiles, entry->d_name),
+			MEBIBYTE, &word, NULL))
+			continue;
+		path = find_program((char *)word.data, &job->memory);
+		add_path(paths, path != NULL ? path : (char *)word.data,
+		    &job->memory);
+		free(word.data);
+	}
+	if (directory != NULL)
+		closedir(directory);
+}
+
+/* Had one of the others been built to count, it would have left a profile. */
+static bool
+may_have_calls(const struct job *job, const char *path)
+{
+	return why_privileged(path) != NULL ||
+	    !(is_static(path) || has_other_loader(job, path));
+}
+
+void
+mention_unentered(struct job *job, struct profile *total)
+{
+	struct paths missed = {0};
+	size_t strayed;
+
+	read_words(job, MON_STRAYED, &missed);
+	strayed = missed.list.count;
+	read_words(job, MON_NOT_PRELOADED, &job->seen);
 	for (size_t i = 0; i < job->seen.list.count; i++) {
 		const char *path =
-		    unentered_path(job, job->seen.list.items[i], &memory);
+		    unentered_path(job, job->seen.list.items[i], &job->memory);
 
 		if (path != NULL)
-			add_path(&missed, path, &memory);
+			add_path(&missed, path, &job->memory);
 	}
-	for (size_t i = 0; i < missed.list.count && i < MOST_MENTIONED; i++)
-		advise(job->advice, "%s is not in the report: %s",
-		    missed.list.items[i],
-		    why_not_entered(job, missed.list.items[i]));
+	for (size_t i = 0; i < missed.list.count; i++) {
+		const char *path = missed.list.items[i];
+		const char *line =
+		    arena_printf(&job->memory, "%s%s is not in the report: %s",
+			i < strayed ? "a run of " : "", path,
+			i < strayed ? STRAYED : why_not_entered(job, path));
+
+		if (i < MOST_MENTIONED)
+			advise(job->advice, "%s", line);
+		if (i < strayed || may_have_calls(job, path))
+			note_left_out(total, 1, line);
+	}
 	if (missed.list.count > MOST_MENTIONED)
 		advise(job->advice, "%zu more programs are not in the report",
 		    missed.list.count - MOST_MENTIONED);
 	free_paths(&missed);
-	arena_free(&memory);
 }

@@ -23,26 +23,27 @@ run_in_directory(struct job *job, struct profile *total, struct refusal *why)
 	if (!collect_profiles(job, total))
 		return refuse(why, "%s: no report: %s", job->command[0],
 		    why_not_entered(job, program != NULL ? program : ""));
-	mention_unentered(job);
+	mention_unentered(job, total);
 	return true;
 }
 
 bool
 profile_command(const char *prof_name, char *const *command,
-    struct profile *total, int *status, struct advice *advice,
+    struct profile *total, struct ending *ending, struct advice *advice,
     struct refusal *why)
 {
-	struct job job = {.command = command, .advice = advice};
+	struct job job = {
+	    .command = command, .prof_name = prof_name, .advice = advice};
 	bool done;
 
 	memset(total, 0, sizeof(*total));
 	catch_signals();
-	done = find_runtime(&job, prof_name, why) &&
-	    make_directory(&job, why) && run_in_directory(&job, total, why);
+	done = find_runtime(&job, why) && make_directory(&job, why) &&
+	    run_in_directory(&job, total, why);
 	remove_directory(&job);
-	release_signals();
+	release_signals(&job);
 
-	*status = job.status;
+	*ending = job.ending;
 	table_free(&job.old_children);
 	free_paths(&job.seen);
 	free_paths(&job.entered);

@@ -4,14 +4,23 @@
 
 #include "input/profile.h"
 
+/* How the command ended; all zeros if prof failed before it tried it. */
+struct ending {
+	int status; /* as a shell gives it */
+	bool is_killed;
+	bool was_interrupted; /* by a SIGINT that prof had too */
+};
+
 /*
  * Runs the command with the runtime preloaded, and adds up the profiles that
  * its processes leave.  prof_name is argv[0].  Whether or not it refuses, the
- * total is for free_total(), and *status is the command's as a shell gives it,
- * or 0 if prof failed before it tried the command.
+ * total is for free_total(), and the ending is set.
  */
 bool profile_command(const char *prof_name, char *const *command,
-    struct profile *total, int *status, struct advice *advice,
+    struct profile *total, struct ending *ending, struct advice *advice,
     struct refusal *why);
+
+/* Makes an empty file in TMPDIR, to keep a run's profile in; or gives NULL. */
+const char *make_spare_file(struct arena *arena);
 
 #endif

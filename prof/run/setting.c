@@ -19,7 +19,7 @@
 
 /* The build tree is laid out as an installation is. */
 bool
-find_runtime(struct job *job, const char *prof_name, struct refusal *why)
+find_runtime(struct job *job, struct refusal *why)
 {
 	struct arena *arena = &job->memory;
 	const char *beside;
@@ -27,12 +27,12 @@ find_runtime(struct job *job, const char *prof_name, struct refusal *why)
 
 	job->prof = find_program("/proc/self/exe", arena);
 	if (job->prof == NULL)
-		job->prof = find_program(prof_name, arena);
+		job->prof = find_program(job->prof_name, arena);
 	if (job->prof == NULL)
 		return refuse(why,
 		    "%s: cannot tell where it is installed; run it by its full "
 		    "path",
-		    prof_name);
+		    job->prof_name);
 	beside = path_beside(arena, job->prof, "../lib/" RUNTIME);
 	if ((real = realpath(beside, NULL)) == NULL)
 		return refuse(why,
@@ -42,6 +42,24 @@ find_runtime(struct job *job, const char *prof_name, struct refusal *why)
 	job->runtime = arena_printf(arena, "%s", real);
 	free(real);
 	return true;
+}
+
+static const char *
+temporary_directory(void)
+{
+	const char *directory = getenv("TMPDIR");
+
+	return directory != NULL && *directory != '\0' ? directory : "/tmp";
+}
+
+const char *
+make_spare_file(struct arena *arena)
+{
+	char *path =
+	    arena_printf(arena, "%s/mon.XXXXXX", temporary_directory());
+	const int descriptor = mkstemp(path);
+
+	return descriptor >= 0 && close(descriptor) == 0 ? path : NULL;
 }
 
 static const char *
@@ -80,11 +98,9 @@ link_runtime(struct job *job, struct refusal *why)
 bool
 make_directory(struct job *job, struct refusal *why)
 {
-	const char *parent = getenv("TMPDIR");
+	const char *parent = temporary_directory();
 	char *real;
 
-	if (parent == NULL || *parent == '\0')
-		parent = "/tmp";
 	if ((real = realpath(parent, NULL)) != NULL)
 		job->directory = make_inside(job, real, 0711);
 	if (job->directory != NULL)

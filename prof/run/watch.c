@@ -101,6 +101,14 @@ begin_watch(struct job *job)
 	add_children(&job->old_children, (uint64_t)getpid());
 }
 
+void
+overlook(struct job *job, pid_t child)
+{
+	uint32_t number;
+
+	table_add(&job->old_children, (uint64_t[]){(uint64_t)child}, &number);
+}
+
 bool
 look_at_processes(struct job *job)
 {

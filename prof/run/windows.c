@@ -5,15 +5,22 @@
 
 bool
 profile_command(const char *prof_name, char *const *command,
-    struct profile *total, int *status, struct advice *advice,
+    struct profile *total, struct ending *ending, struct advice *advice,
     struct refusal *why)
 {
 	(void)prof_name;
 	(void)advice;
 	memset(total, 0, sizeof(*total));
-	*status = 0;
+	*ending = (struct ending){0};
 	return refuse(why,
 	    "%s: --run does not work on Windows; build the program with moncc "
 	    "-p, run it, and then run prof",
 	    command[0]);
+}
+
+const char *
+make_spare_file(struct arena *arena)
+{
+	(void)arena;
+	return NULL;
 }

@@ -44,7 +44,7 @@ open_object(const char *path, struct arena *arena, struct object *object,
 		return refuse(why, "%s: not a regular file", path);
 	if (starts_with(path, "MZ"))
 		return read_pe(path, arena, object, why);
-	if ((file = fopen(path, "rb")) == NULL)
+	if ((file = open_input(path)) == NULL)
 		return refuse(why, "%s: %s", path, strerror(errno));
 	read =
 	    read_elf(file, (uint64_t)status.st_size, path, arena, object, why);
@@ -55,7 +55,7 @@ open_object(const char *path, struct arena *arena, struct object *object,
 static bool
 has_crc(const char *path, uint32_t expected)
 {
-	FILE *file = fopen(path, "rb");
+	FILE *file = open_input(path);
 	char block[65536];
 	uint32_t crc = 0;
 	size_t size;

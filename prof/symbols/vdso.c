@@ -75,7 +75,7 @@ find_vdso(const struct mon_image *image, const struct options *options,
 		    arena, "%s/" VDSO_FILE, options->search_path.items[i]);
 
 		if (is_regular_file(path) &&
-		    read_vdso(fopen(path, "rb"), image, arena, object))
+		    read_vdso(open_input(path), image, arena, object))
 			return true;
 	}
 	return read_vdso(open_own_vdso(), image, arena, object);

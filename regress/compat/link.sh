@@ -214,7 +214,7 @@ test_exports_all_of_the_runtime() {
 	write_program
 	moncc -p main.c leaf.c
 	nm -D --defined-only "$BUILD/lib/libmon.so" |
-	    awk '$2 ~ /[TWDBV]/ && $3 != "mon_start_always" { print $3 }' >public
+	    awk '$2 ~ /[TWDBV]/ && $3 !~ /^(mon_start_always|__gmon_start__)$/ { print $3 }' >public
 	contains public '^monitor$'
 	nm -D --defined-only a.out | awk '{ print $3 }' >exported
 	equal "$(grep -Fvxf exported public)" '' "not exported"

@@ -37,6 +37,14 @@ test_libraries_need_libmon() {
 	contains dynamic 'NEEDED.*libmon\.so\.1'
 }
 
+test_sigaction_goes_through_libthr() {
+	need llvm-nm
+	case $($CC -dumpmachine) in *freebsd*) ;; *) skip 'only FreeBSD has it' ;; esac
+	llvm-nm -Du "$BUILD/lib/libmon.so" >imports
+	contains imports ' w __libc_sigaction'
+	lacks imports ' _?_sigaction'
+}
+
 # FreeBSD's loader passes over a weak definition for a later one of libc's.
 test_shared_hook_is_strong() {
 	need llvm-nm

@@ -1,10 +1,12 @@
 /* The scenarios of posix.sh.  With BUSY, the program that they start. */
 #include "../libmon/scenario.h"
 
+#include <sys/syscall.h>
 #include <sys/wait.h>
 
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -23,6 +25,7 @@ main(int argc, char **argv)
 }
 #else
 static volatile sig_atomic_t caught;
+static int ends[2];
 
 static void
 count_signal(int number)
@@ -87,6 +90,49 @@ start_child(const char *way)
 	CHECK(waitpid(child, &status, 0) == child && status == 0);
 }
 
+static __attribute__((noinline)) void
+sleeper(void)
+{
+	char byte;
+
+	while (read(ends[0], &byte, 1) < 0)
+		continue;
+}
+
+/* As on NetBSD, the ticks of this thread's time go to another. */
+static void *
+work_unsignalled(void *unused)
+{
+	sigset_t all;
+
+	sigfillset(&all);
+	pthread_sigmask(SIG_BLOCK, &all, NULL);
+	nap(20);
+	spin_away(whole_budget(60));
+	CHECK(write(ends[1], "", 1) == 1);
+	return unused;
+}
+
+static void
+sleep_beside_work(void)
+{
+	pthread_t thread;
+
+	CHECK(pipe(ends) == 0);
+	CHECK(pthread_create(&thread, NULL, work_unsignalled, NULL) == 0);
+	sleeper();
+	CHECK(pthread_join(thread, NULL) == 0);
+}
+
+/* As OpenBSD marks one. */
+static void
+send_tick_without_sender(void)
+{
+	const siginfo_t info = {.si_signo = SIGPROF, .si_code = SI_USER};
+
+	CHECK(syscall(SYS_rt_sigqueueinfo, getpid(), SIGPROF, &info) == 0);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -102,6 +148,10 @@ main(int argc, char **argv)
 		printf("%d\n", caught);
 	} else if (strcmp(argv[1], "die") == 0) {
 		kill(getpid(), SIGPROF);
+	} else if (strcmp(argv[1], "sleep") == 0) {
+		sleep_beside_work();
+	} else if (strcmp(argv[1], "tick") == 0) {
+		send_tick_without_sender();
 	} else {
 		start_child(argv[1]);
 	}

@@ -165,3 +165,68 @@ test_time_with_sigurg_blocked_is_unsampled() {
 	took work_unseen 0 0
 	measured "$(field unsampled_seconds)" 0.08 0.15 unsampled
 }
+
+test_memory_can_be_locked_under_the_usual_limit() {
+	need_linux_back_end 'maps more at first'
+	need_native "the emulator's memory would count"
+	cat >locked.c <<-'EOF'
+	#include <stdio.h>
+	#include <sys/mman.h>
+	#include <sys/resource.h>
+	#include <unistd.h>
+	int main(int argc, char **argv) {
+		struct rlimit limit = {8 << 20, 8 << 20};
+		long pages = 0;
+		if (setrlimit(RLIMIT_MEMLOCK, &limit) != 0) return 77;
+		if (fscanf(fopen("/proc/self/statm", "r"), "%ld", &pages) != 1) return 1;
+		if (argc == 1) return printf("%ld", 4608 * 1024 - pages * getpagesize()) < 0;
+		if (sscanf(argv[1], "%ld", &pages) != 1) return 1;
+		if (pages > 0) mmap(0, pages, 3, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+		return mlockall(MCL_CURRENT | MCL_FUTURE);
+	}
+	EOF
+	plain_cc -o plain locked.c
+	moncc -p -o prog locked.c
+	run ./plain
+	[ "$(cat out)" -gt 0 ] || skip 'the C library alone takes 4.5 MB'
+	filling=$(cat out)
+	confined privileges ./prog "$filling"
+	confined "$(preload)" privileges ./prog "$filling"
+}
+
+test_checkers_of_races_see_only_the_programs_slow() {
+	need valgrind
+	need_native 'valgrind cannot run'
+	need_linux_back_end 'does not speak to valgrind'
+	defines __GLIBC__ || skip "valgrind does not know this libc"
+	cat >races.c <<-'EOF'
+	#include <mon.h>
+	#include <pthread.h>
+	#pragma weak moncontrol
+	static int shared;
+	static int leaf(int n) { return n + 1; }
+	static void *work(void *races) {
+		for (int i = 0; i < 20000; i++) leaf(i);
+		if (races) shared++;
+		return 0;
+	}
+	int main(int argc, char **argv) {
+		pthread_t threads[3];
+		for (int round = 0; round < 2; round++) {
+			for (int i = 0; i < 3; i++) pthread_create(threads + i, 0, work, argv[1]);
+			if (moncontrol) moncontrol(0), moncontrol(1);
+			for (int i = 0; i < 3; i++) pthread_join(threads[i], 0);
+		}
+	}
+	EOF
+	plain_cc -pthread -o plain races.c
+	for tool in helgrind drd; do
+		valgrind -q --tool=$tool --error-exitcode=9 ./plain 2>err ||
+		    skip "$tool cannot run this target"
+		for mode in --timed -p; do
+			moncc $mode -pthread -o prog races.c -Wl,--strip-debug
+			run_quietly valgrind -q --tool=$tool ./prog
+		done
+		exits 9 valgrind -q --tool=$tool --error-exitcode=9 ./prog race
+	done
+}

@@ -6,9 +6,10 @@
 RESERVED='_.*|(mem|str|tss_|thrd_)[a-z].*|atexit|exit|getenv|rename'
 # libc has no other name for these.  Only musl needs getauxval.
 UNAVOIDABLE='dlsym|dl_iterate_phdr|getauxval|pthread_atfork'
-# Only sigwait and its kin call the first two.  The rest are never called, and
-# only bring a member of a static libc into the link.
-IN_WRAPPERS='pthread_setcanceltype|pthread_testcancel|mq_notify|posix_spawn'
+# Only sigwait and its kin call the first two, and pthread_create the third.  The
+# rest are never called, and only bring a member of a static libc into the link.
+IN_WRAPPERS='pthread_setcanceltype|pthread_testcancel|pthread_attr_getstacksize'
+IN_WRAPPERS="$IN_WRAPPERS|mq_notify|posix_spawn"
 
 test_runtime_imports_only_reserved_names() {
 	need_linux_back_end 'calls the functions of POSIX'
@@ -16,7 +17,7 @@ test_runtime_imports_only_reserved_names() {
 	# libmon's own wrappers are no import, but the program's would replace them.
 	for source in "$TOP"/libmon/*/unix/*.c "$TOP"/libmon/*/linux/*.c; do
 		object=${source#"$TOP"}
-		case $source in */shared_only.c) continue ;; esac
+		case $source in */shared_only.c | */spawn.c) continue ;; esac
 		nm -u "$BUILD${object%.c}.o" | awk '$NF !~ /^mon_/ { print $NF }'
 	done >>imports
 	contains imports '^getenv$'

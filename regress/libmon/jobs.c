@@ -177,6 +177,7 @@ vfork_child(void)
 
 /* NOLINTEND(clang-analyzer-unix.Vfork) */
 
+/* The child makes no call while it is root. */
 static void
 drop_root(void)
 {
@@ -186,22 +187,87 @@ drop_root(void)
 		await(child);
 		return;
 	}
-	work(number(arguments[0]));
 	CHECK(setgid(NOBODY) == 0 && setuid(NOBODY) == 0);
 	work(5);
 }
 
-/* short_child CALLS */
+/* The children are forked only once root is given up. */
+static void
+fork_as_nobody(void)
+{
+	CHECK(setgid(NOBODY) == 0 && setuid(NOBODY) == 0);
+	REPEAT (3) {
+		const pid_t child = fork();
+
+		if (child == 0) {
+			if (left > 1)
+				work(5);
+			_exit(0);
+		}
+		await(child);
+	}
+}
+
+/* Each level has four times as many different stacks. */
+#define LEVEL(name, below)     \
+	static void name(void) \
+	{                      \
+		below();       \
+		below();       \
+		below();       \
+		below();       \
+	}
+
+LEVEL(four, leaf)
+LEVEL(sixteen, four)
+LEVEL(fan3, sixteen)
+LEVEL(fan4, fan3)
+LEVEL(fan5, fan4)
+LEVEL(fan6, fan5)
+LEVEL(fan7, fan6)
+LEVEL(fan8, fan7)
+
+/* When timed, these 65,536 calls fill megabytes of the live file. */
+static void
+grow_as_nobody(void)
+{
+	const pid_t child = fork();
+
+	if (child != 0) {
+		await(child);
+		return;
+	}
+	CHECK(setgid(NOBODY) == 0 && setuid(NOBODY) == 0);
+	fan8();
+}
+
+/* short_child CALLS kill|exec|retry */
 static void
 short_child(void)
 {
 	const pid_t child = fork();
 
-	if (child == 0) {
-		work(number(arguments[0]));
-		kill(getpid(), SIGKILL);
+	if (child != 0) {
+		await(child);
+		return;
 	}
-	await(child);
+	work(number(arguments[0]));
+	if (strcmp(arguments[1], "retry") == 0) {
+		CHECK(execl("absent", "absent", (char *)NULL) == -1);
+		CHECK(errno == ENOENT);
+		work(1);
+	}
+	if (strcmp(arguments[1], "exec") == 0)
+		execlp("true", "true", (char *)NULL);
+	kill(getpid(), SIGKILL);
+}
+
+/* As a server shows its state to ps, over its arguments. */
+static void
+retitle(void)
+{
+	memset(program_invocation_name, '/', strlen(program_invocation_name));
+	short_child();
 }
 
 static void
@@ -226,7 +292,7 @@ work_beside(union sigval unused)
 	pthread_barrier_wait(&barrier);
 }
 
-/* libc makes these threads itself, while the child has no live file yet. */
+/* libc makes these threads itself, so no wrapper sees them. */
 static void
 hidden_threads(void)
 {
@@ -253,4 +319,5 @@ hidden_threads(void)
 MAIN(SCENARIO(count), SCENARIO(wait_then_count), SCENARIO(start_three),
     SCENARIO(leave_child), SCENARIO(daemon_starts), SCENARIO(write_twice),
     SCENARIO(raw_child), SCENARIO(vfork_child), SCENARIO(drop_root),
+    SCENARIO(fork_as_nobody), SCENARIO(grow_as_nobody), SCENARIO(retitle),
     SCENARIO(short_child), SCENARIO(idle_children), SCENARIO(hidden_threads))

@@ -17,12 +17,11 @@ each_has() {
 	equal "$(sort -n each | xargs)" "$expected" "calls in $*"
 }
 
-# A forked child that is slow to reach exec leaves a live file, with no calls.
+# A forked child that is slow to reach exec leaves a profile, with no calls.
 remove_idle_children() {
-	for idle in mon.out.*.live; do
-		[ -f "$idle" ] || continue
-		each_has 0 "$idle"
-		rm "$idle"
+	for idle in mon.out.*; do
+		report prog "$idle"
+		[ "$(sum calls '"name":')" != 0 ] || rm "$idle"
 	done
 }
 
@@ -196,28 +195,60 @@ test_worker_that_gives_up_root() {
 	need_root 'change its user'
 	prepare
 	chmod 755 .
-	run ./prog drop_root 0
-	said '^libmon: cannot write mon.out.[0-9]+: .*set PROFDIR'
-	rm -f mon.out.*.live # a slow child has one in spite of its few calls
-	run ./prog drop_root 1000
-	said 'the profile is in .*\.live; set PROFDIR'
-	each_has 1005 mon.out.*.live
-	mkdir -m 1777 all
-	run_quietly PROFDIR=all ./prog drop_root 0
+	run_quietly ./prog drop_root
+	report --job prog
+	called leaf 5
+	equal "$(field complete)" true complete
+	mkdir -m 755 all
+	run_quietly PROFDIR=all ./prog drop_root
 	report prog all/*
 	called leaf 5
 }
 
-test_short_child_that_is_killed() {
+test_live_file_grows_after_root_is_given_up() {
+	need_root 'change its user'
+	need_linux_back_end 'needs the path to map more of a file'
+	need_native 'mremap makes no second mapping'
+	prepare --timed
+	chmod 700 .
+	run_quietly ./prog grow_as_nobody
+	report --job prog
+	called leaf 65536
+	lacks advice partial
+}
+
+test_children_that_can_make_no_file_are_counted() {
+	need_root 'change its user'
+	prepare
+	chmod 755 .
+	run ./prog fork_as_nobody
+	report --job prog
+	contains advice 'made calls, but left no profile here: 2; set PROFDIR'
+	mkdir -m 1777 all
+	run_quietly PROFDIR=all ./prog fork_as_nobody
+	report prog all/*
+	called leaf 10
+	lacks advice 'no profile here'
+}
+
+test_short_child_loses_no_call() {
 	for mode in -p --timed; do
 		prepare $mode
-		rm -rf all mon.out*
-		mkdir all
-		run_quietly PROFDIR=all ./prog short_child 3
-		each_has '0 3' all/*
-		run_quietly ./prog short_child 1500
-		each_has '0 1500' mon.out*
+		for case in kill:3:.live exec:3: retry:4:.live; do
+			rm -f mon.out*
+			run_quietly ./prog short_child 3 "${case%%:*}"
+			set -- mon.out.*
+			equal "$# ${1##*[0-9]}" "1 ${case##*:}" "files after $case"
+			each_has "$(echo $case | cut -d : -f 2)" "$1"
+		done
 	done
+}
+
+test_title_does_not_name_the_files() {
+	prepare
+	mkdir all
+	run_quietly PROFDIR=all ./prog retitle 3 exec
+	each_has '0 3' all/*.prog
 }
 
 test_threads_that_libc_makes_in_a_child() {

@@ -317,12 +317,20 @@ test_a_handler_does_not_wait_for_the_loaders_lock() {
 	#define _GNU_SOURCE
 	#include <dlfcn.h>
 	#include <link.h>
+	#include <mon.h>
 	#include <pthread.h>
 	#include <signal.h>
 	#include <unistd.h>
 	static pthread_t thread;
 	static volatile int is_ready, is_handled;
-	static void handler(int number) { is_handled = 1; }
+	static void (*red)(long, long);
+	static void handler(int number) {
+		red(3, 0);
+		monitor(0);
+		monstartup(-1, 0);
+		red(7, 0);
+		is_handled = 1;
+	}
 	static void *await_signal(void *unused) {
 		for (is_ready = 1; !is_handled;)
 			usleep(1000);
@@ -338,6 +346,7 @@ test_a_handler_does_not_wait_for_the_loaders_lock() {
 	int main(void) {
 		void *library = dlopen("./closing.so", RTLD_NOW);
 		*(void (**)(void))dlsym(library, "on_close") = take_lock;
+		red = (void (*)(long, long))dlsym(dlopen("./red.so", RTLD_NOW), "red");
 		signal(SIGUSR1, handler);
 		pthread_create(&thread, 0, await_signal, 0);
 		while (!is_ready)
@@ -346,8 +355,9 @@ test_a_handler_does_not_wait_for_the_loaders_lock() {
 	}
 	EOF
 	plain_cc -shared -fPIC -o closing.so closing.c
+	plugin red -p
 	moncc -p -pthread -o prog handler.c -ldl
 	run_quietly ./prog
 	report
-	called handler 1
+	called red_leaf 7 red.so
 }

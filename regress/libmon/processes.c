@@ -90,7 +90,6 @@ commands(void)
 
 	in_parent();
 	if ((child = fork()) == 0) {
-		leaf();
 		execlp("true", "true", (char *)NULL);
 		_exit(1);
 	}

@@ -57,12 +57,11 @@ test_children_are_mentioned_and_add_up() {
 test_commands_leave_no_litter() {
 	build processes.c -p
 	run_quietly ./prog commands
-	# A child that lasts for 10 ms of CPU time, or 0.25 s, does get a file.
-	for lasting in mon.out.*.live; do
-		[ -f "$lasting" ] || continue
+	# A child that lasts for 10 ms of CPU time does leave a profile.
+	for lasting in mon.out.*[0-9]; do
+		[ -f "$lasting" ] && [ -z "$RUN" ] || continue
 		report prog "$lasting"
-		between "$(calc "$(field cpu_seconds) / 0.01 + \
-		    $(field wall_seconds) / 0.25")" 1 1e9 "the age of $lasting"
+		between "$(field cpu_seconds)" 0.01 1e9 "the age of $lasting"
 		rm "$lasting"
 	done
 	# qemu makes a fork of vfork, and the child's _exit is then a stop.

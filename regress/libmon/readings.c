@@ -82,6 +82,8 @@ take_signal(bool is_event)
 	}
 	if (decision.resets_timer)
 		print(" timer=", mon_sampler_setting(&sampler).first_ns);
+	if (decision.masked_ns != 0)
+		print(" masked=", decision.masked_ns);
 	if (decision.in_step_score != 0)
 		print(" score=", decision.in_step_score);
 	printf("\n");

@@ -134,3 +134,23 @@ test_calls_from_signal_handlers() {
 		called leaf "$(cat out)"
 	done
 }
+
+test_new_recording_has_room_for_its_own_threads() {
+	cat >again.c <<-'EOF'
+	#include <mon.h>
+	#include <pthread.h>
+	static void *work(void *unused) { return unused; }
+	static void start(int count) {
+		for (pthread_t thread; count-- > 0; pthread_join(thread, 0))
+			pthread_create(&thread, 0, work, 0);
+	}
+	int main(void) { start(300); monitor(0); monstartup(-1, 0); start(3); }
+	EOF
+	for mode in -p --timed; do
+		moncc $mode -pthread -o prog again.c
+		run_quietly ./prog
+		report --threads prog
+		equal "$(sum count '"count":1,')" 4 'threads with a table of their own'
+		lacks rows '"id":0,'
+	done
+}

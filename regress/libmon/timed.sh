@@ -189,3 +189,23 @@ test_every_report_works() {
 		[ -s out ] || fail "$option wrote nothing"
 	done
 }
+
+test_new_recording_has_room_for_its_own_contexts() {
+	{
+		echo '#include <mon.h>'
+		echo 'static void f0(void) {}'
+		for i in 1 2 3 4 5 6 7 8 9; do
+			below="f$((i - 1))();"
+			echo "static void f$i(void) { $below $below $below $below }"
+		done
+		echo 'int main(void) { for (int i = 0; i < 2; i++) {
+		    if (i) monitor(0), monstartup(-1, 0); else f9();
+		    f2(); } }'
+	} >again.c
+	moncc --timed -o prog again.c
+	run_quietly ./prog
+	report --graph prog
+	called f0 16
+	equal "$(arc calls f1 f0)" 16 'calls from f1'
+	lacks advice 'without their callers'
+}

@@ -45,8 +45,24 @@ test_time_behind_a_mask_goes_to_no_sample() {
 	held
 	tick 50000 50500 48000 48000 | 10000
 	handled
-	tick 60000 60500 60000 60000 | -
+	tick 60000 60500 60000 60000 | - masked=10000
 	tick 70000 70500 68000 68000 | 10000
+	EOF
+}
+
+test_ticks_in_user_mode_that_brought_no_signal_show_a_mask() {
+	decides <<-EOF
+	begin 10000 4000 0 500
+	tick 30000 30500 32000 32000 | 30000
+	tick 130000 130500 132000 132000 | 10000 masked=100000
+	tick 230000 230500 232000 172000 | 100000
+	tick 240000 240500 332000 272000 | 10000
+	EOF
+	decides <<-EOF
+	begin 4000 4000 0 100
+	open 0 100
+	event 100000 100100 100000 100000 | 4000 timer=4154 masked=100000
+	tick 100010 100110 100000 100000 | -
 	EOF
 }
 
@@ -54,7 +70,7 @@ test_a_clock_that_was_not_read_at_first_gives_one_period() {
 	decides <<-EOF
 	begin 10000 4000
 	tick 900000 700000 700000 700000 | 10000
-	tick 990000 790000 790000 790000 | 90000
+	tick 990000 790000 790000 700000 | 90000
 	EOF
 }
 

@@ -119,6 +119,49 @@ upset_signals(char **command)
 	return 1;
 }
 
+static volatile sig_atomic_t received, is_told_to_end;
+
+static void
+note_signal(int number)
+{
+	if (number == SIGUSR1)
+		received++;
+	else
+		is_told_to_end = 1;
+}
+
+/* Prints how often SIGUSR1 has come, each time that it does, until SIGUSR2. */
+static int
+count_signals(void)
+{
+	struct sigaction action = {.sa_handler = note_signal};
+	sigset_t none;
+
+	sigfillset(&action.sa_mask);
+	sigprocmask(SIG_BLOCK, &action.sa_mask, &none);
+	sigaction(SIGUSR1, &action, NULL);
+	sigaction(SIGUSR2, &action, NULL);
+	say_pid();
+	while (!is_told_to_end) {
+		sigsuspend(&none);
+		printf("%d\n", received);
+		fflush(stdout);
+	}
+	return 0;
+}
+
+/* Ends with the number of the signal that killed the command, or with 0. */
+static int
+report_death(char **command)
+{
+	int status = 0;
+
+	if (fork() == 0)
+		return lead_group(command);
+	wait(&status);
+	return WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+}
+
 int
 main(int argc, char **argv)
 {
@@ -130,6 +173,10 @@ main(int argc, char **argv)
 		return print_signals();
 	if (strcmp(way, "group") == 0)
 		return lead_group(argv + 2);
+	if (strcmp(way, "count") == 0)
+		return count_signals();
+	if (strcmp(way, "death") == 0)
+		return report_death(argv + 2);
 	if (strcmp(way, "upset") == 0)
 		return upset_signals(argv + 2);
 	work();

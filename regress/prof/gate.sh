@@ -78,7 +78,7 @@ test_a_gate_that_could_not_fail_is_refused() {
 	refuses '^prof: mon\.out: no call was counted' \
 	    prof --diff=mon.out --fail-over=5 prog base
 	printf 'arc 0 0 0 1 0x10008 1\nfact lost_calls 5\n' | profile mon.out
-	refuses 'calls were lost' prof --diff=base --fail-over=5 prog
+	refuses 'cannot judge it: calls that were lost' prof --diff=base --fail-over=5 prog
 }
 
 test_usage() {
@@ -110,4 +110,69 @@ test_a_rebuild_that_adds_no_calls_passes() {
 	rebuild 33333333 'file a.c' 'static walk.part.0 256' 'static step 256'
 	gate 3 0
 	contains err 'from 0 to 1000: walk\.part\.0$'
+}
+
+# Each line is what one side may lack, and the cause that is given.
+test_only_whole_data_passes() {
+	counts whole 1000 1000 1000 0
+	while IFS='|' read -r lines cause; do
+		echo "arc 0 0 0 1 0x10108 1000;$lines" | tr ';' '\n' | profile lacking
+		refuses "^prof: lacking: --fail-over cannot judge it: $cause" \
+		    prof --diff=whole --fail-over=5 prog lacking
+		refuses "^prof: lacking: .*$cause" \
+		    prof --diff=lacking --fail-over=5 prog whole
+		exits 0 prof --save=saved prog lacking
+		refuses "$cause" prof --diff=whole --fail-over=5 prog saved
+		rm saved
+	done <<-EOF
+	fact flags 0|the run did not finish
+	fact flags 17|the profile is partial
+	fact vfork_calls 1|calls that children of vfork made
+	fact left_out 1|processes that were left out
+	fact calling_children 3;fact children_held 1|forked processes .*: 2;
+	image $PWD/deep.so 22222222 16|the calls in deep.so are not counted
+	EOF
+}
+
+test_what_lacks_only_times_passes() {
+	counts base 1000 1000 1000 0
+	printf '%s\n' 'arc 0 0 0 1 0x10108 1000' 'fact flags 1024' \
+	    'fact lost_samples 1' 'fact cut_stacks 1' 'fact deep_stacks 1' \
+	    'fact untimed_threads 1' 'fact calling_children 2' \
+	    'fact children_held 2' | profile mon.out
+	gate 0 5
+}
+
+test_a_process_of_the_job_that_was_not_read() {
+	counts base 1000 1000 1000 0
+	# member FILE PID CALLS
+	member() {
+		printf 'fact pid %s\nfact job 7\narc 0 0 0 1 0x10108 %s\n' "$2" "$3" |
+		    profile "$1"
+	}
+	member mon.out 10 1000
+	member mon.out.11 11 0
+	gate 0 5
+	member mon.out.12 12 4000
+	refuses 'not read; give --job' prof --diff=base --fail-over=5 prog
+	gate 3 5 --job
+	exits 0 prof --save=part prog
+	gate 3 5 --job -m part
+	rm mon.out*
+	refuses 'left out .*: 1$' prof --diff=base --fail-over=5 part
+}
+
+test_code_that_has_lost_its_counts() {
+	usual_program
+	echo 'global inside 256' | image lib.so 22222222
+	printf '%s\n' "image $PWD/lib.so 22222222 0" 'arc 0 0 0 1 0x10108 9' >both
+	{ cat both; echo 'arc 0 0 0 2 0x10008 1000'; } | profile base
+	{ cat both; echo 'pc 0 0 2 0x10010 1 1000'; } | profile mon.out
+	refuses 'no call was counted in .*/lib\.so, which ran' \
+	    prof --diff=base --fail-over=5 prog
+	profile mon.out <both
+	gate 0 5
+	{ cat both; echo 'range 1 0x10100 0x10200'; echo 'fact flags 5'; } |
+	    profile mon.out
+	refuses 'of a range, and the base is not' prof --diff=base --fail-over=5 prog
 }

@@ -30,7 +30,8 @@ static const char *const facts[] = {"flags", "pid", "parent", "started",
     "lost_calls", "lost_samples", "cut_stacks", "untimed_threads",
     "slow_threads", "refused_starts", "deep_stacks", "waiting_ns", "in_step_ns",
     "uncounted_images", "coroutine_switches", "vfork_calls", "job",
-    "doubtful_ns", "span_ns", NULL};
+    "doubtful_ns", "span_ns", "masked_ns", "calling_children", "children_held",
+    "left_out", NULL};
 static const char *const kinds[] = {
     "", "pc", "return", "hook", "gap", "entry", NULL};
 

@@ -268,3 +268,126 @@ test_prof_finds_the_runtime_wherever_it_is() {
 	refuses 'libmon\.so\.1: No such file.*--run needs' ./link --run ./plain
 	left_nothing
 }
+
+# A shell goes on with its script if the command only exits with 130.
+test_prof_dies_of_the_interrupt_that_killed_the_command() {
+	plain
+	exits 2 ./plain death "$PROF" --run sh -c 'kill -s INT 0; sleep 9'
+	contains out '%Time'
+	# shellcheck disable=SC2016 # the command's shell expands it
+	exits 0 ./plain death "$PROF" --run sh -c 'kill -s INT $$'
+	exits 0 ./plain death "$PROF" --run sh -c 'trap "" INT; kill -s INT 0'
+}
+
+test_a_signal_arrives_once_however_it_is_sent() {
+	plain
+	./plain group "$PROF" --output=report --run ./plain count >counts 2>err &
+	await test -s pid
+	# prof passes signals on in order, and only once it watches for them.
+	kill -s USR1 $!
+	await grep -qx 1 counts
+	kill -s STOP $!
+	kill -s USR1 -- -$!
+	await grep -qx 2 counts
+	kill -s CONT $!
+	kill -s USR2 $!
+	wait $!
+	equal "$(tail -n 1 counts)" 2 signals
+}
+
+# kept: the file that the last message names.
+kept() {
+	sed -n "s/.*this run's profile is in //p" err
+}
+
+test_a_bad_run_spares_the_base_and_is_kept() {
+	counted
+	exits 0 prof --save=base --run ./counted
+	cp base good
+	exits 3 prof --diff=base --save=base --fail-over=2 \
+	    --run ./counted exec ./counted
+	rows "$(kept)" >got
+	contains got '^step 2000 '
+	exits 137 prof --save=base --run ./counted die
+	contains err 'base is left as it was'
+	exits 5 prof --diff=base --save=base --fail-over=2 \
+	    --run sh -c './counted; exit 5'
+	refuses "no call was counted.*; this run's profile is in $TMPDIR/" \
+	    prof --diff=base --save=base --fail-over=2 --run true
+	refuses 'a saved profile' prof --sum=base --run touch ran
+	cmp good base
+	refuses 'would replace its own input.*; this run' \
+	    prof --output=counted --run ./counted
+	rm counted
+	rows "$(kept)" >got
+	contains got '^step 1000 '
+}
+
+test_the_gate_needs_every_process() {
+	plain
+	counted
+	build timed "$BUILD/bin/moncc" --timed
+	exits 0 prof --save=base --run ./counted
+	while IFS='|' read -r script cause; do
+		refuses "cannot judge it: .*$cause" \
+		    prof --diff=base --fail-over=2 --run sh -c "$script"
+	done <<-'EOF'
+	exec 2>&-; ./counted die; true|counted .pid [0-9]+. was killed
+	./counted; ./timed|left out: timed
+	./counted; env -i ./counted|a run of .*/counted is not in the report
+	./counted linger & until [ -s pid ]; do sleep 0.02; done|still running
+	EOF
+	: >stop
+	exits 137 prof --diff=base --fail-over=2 --run ./counted die
+	contains err 'cannot judge it: the command was killed'
+	exits 0 prof --diff=base --fail-over=2 --run sh -c \
+	    './plain die; ./counted; PROFDIR= ./counted'
+	exits 0 prof --save=timed.mon --run ./timed
+	exits 0 prof --diff=timed.mon --fail-over=2 --run sh -c './timed; true'
+}
+
+test_constructors_of_libraries_are_sampled() {
+	prepare
+	cat >early.c <<-'EOF'
+	#include "spend.h"
+	__attribute__((constructor)) static void make_tables(void) { spin(40); }
+	int ready(void) { return 0; }
+	EOF
+	echo 'int ready(void); int main(void) { return ready(); }' >main.c
+	$CC -I"$TOP/regress" -shared -fPIC -o early.so early.c
+	for compiler in "$CC" "$BUILD/bin/moncc -p"; do
+		$compiler -o prog main.c ./early.so
+		exits 0 prof --run ./prog
+		contains out ' make_tables'
+	done
+}
+
+# other COMPILER: its programs start, however they are started, and in silence.
+other() {
+	prepare
+	echo 'int puts(const char *); int main(void) { return puts("ran") < 0; }' >other.c
+	$1 -o other other.c 2>/dev/null && ./other >out ||
+	    lack_tool "$1 does not work here"
+	printf '#!%s/other\n' "$PWD" >script
+	chmod +x script
+	$CC -o launch "$TOP/regress/libmon/launch.c"
+	for program in ./other ./script; do
+		exits 0 prof --output=report --run ./launch start plain $program \
+		    execv execlp vfork posix_spawn posix_spawnp system popen
+		equal "$(grep -c '^ran$' out)" 7 runs
+		contains err '/other is not in the report: it is for another CPU or C'
+		equal "$(grep -v '^prof: ' err)" '' "the loader's messages"
+	done
+}
+
+test_a_child_of_another_c_library() {
+	other musl-gcc
+	$CC -static -o launch "$TOP/regress/libmon/launch.c"
+	exits 0 prof --output=report --run sh -c './launch start plain ./other execv; :'
+	equal "$(cat out)" ran 'what a static program started'
+}
+
+test_a_child_of_another_width() {
+	[ "$(uname -m)" = x86_64 ] || skip 'only x86-64 has both here'
+	other "$CC -m32"
+}

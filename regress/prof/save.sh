@@ -137,7 +137,7 @@ test_saved_profiles_add_up() {
 test_bad_destinations_lose_nothing() {
 	run_with_library
 	cp lib.so copy
-	refuses 'lib\.so: the profile would replace the symbols' \
+	refuses 'lib\.so: the profile would replace a file that it was made from' \
 	    prof --save=lib.so prog
 	cmp lib.so copy
 	refuses 'nowhere/saved: No such' prof --save=nowhere/saved prog

@@ -92,7 +92,7 @@ test_a_failed_sum_leaves_the_old_file() {
 	refuses 'nowhere/sum: ' prof --sum=nowhere/sum prog
 	mkfifo pipe
 	refuses 'not a regular file' prof --sum=pipe prog
-	refuses 'replace the symbols' prof --sum=prog prog
+	refuses 'replace a file that it was made from' prof --sum=prog prog
 }
 
 test_the_sum_replaces_a_link_and_not_its_target() {

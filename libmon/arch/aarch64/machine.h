@@ -45,4 +45,20 @@ mon_machine_registers(const ucontext_t *context)
 #endif
 }
 
+#if defined(__FreeBSD__)
+#define MON_MACHINE_RESULT(context) ((context)->uc_mcontext.mc_gpregs.gp_x[0])
+#elif defined(__NetBSD__)
+#define MON_MACHINE_RESULT(context) ((context)->uc_mcontext.__gregs[_REG_X0])
+#else
+#define MON_MACHINE_RESULT(context) ((context)->uc_mcontext.regs[0])
+#endif
+#define MON_MACHINE_CALL_SIZE 4
+
+/* svc, with any operand. */
+static inline bool
+mon_machine_is_system_call(const uint8_t *code)
+{
+	return code[3] == 0xd4 && code[2] < 0x20 && (code[0] & 0x1f) == 1;
+}
+
 #endif

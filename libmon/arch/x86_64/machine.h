@@ -30,4 +30,13 @@ mon_machine_registers(const ucontext_t *context)
 	    .fp = (uintptr_t)context->MON_REGISTER(rbp, RBP)};
 }
 
+#define MON_MACHINE_RESULT(context) ((context)->MON_REGISTER(rax, RAX))
+#define MON_MACHINE_CALL_SIZE 2
+
+static inline bool
+mon_machine_is_system_call(const uint8_t *code)
+{
+	return code[0] == 0x0f && code[1] == 0x05;
+}
+
 #endif

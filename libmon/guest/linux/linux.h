@@ -13,6 +13,10 @@ void mon_linux_take_sample(const siginfo_t *info, const ucontext_t *context);
 void mon_linux_prepare_signals(void);
 /* Whether the sampler has the signal, and the program no handler for it. */
 bool mon_linux_has_signal_alone(void);
+bool mon_linux_has_signal(void);
+/* If the program ignores the signal, has the kernel do so and returns true. */
+bool mon_linux_ignore_in_earnest(void);
+void mon_linux_stop_ignoring(void);
 /* sigaction(), by a name that the program cannot have taken. */
 int mon_linux_set_action(
     int number, const struct sigaction *action, struct sigaction *old);
@@ -23,6 +27,12 @@ mon_mask mon_linux_change_mask(int how, mon_mask asked);
 /* What a new thread takes over from its creator. */
 bool mon_linux_lets_through(void);
 void mon_linux_begin_mask(bool lets_through);
+/* If the mask only seems to block the signal, makes it so and returns true. */
+bool mon_linux_block_in_earnest(void);
+void mon_linux_let_samples_through(void);
+/* Whether a handler with this mask needs the next, to be sampled. */
+bool mon_linux_hides_samples(mon_mask mask);
+void mon_linux_sample_handler(void);
 /* Whether the sample that has just come was waiting behind a mask. */
 enum mon_delay mon_linux_delay(void);
 /* Makes a signal pending again, if the program believes that it is blocked. */
@@ -34,8 +44,11 @@ void mon_linux_mask_after_handler(mon_mask mask);
 /* wrap_stack.c */
 typedef void mon_handler(int, siginfo_t *, void *);
 
-/* Calls a handler of the program's where SA_ONSTACK would have put it. */
-void mon_linux_call_on_signal_stack(
-    mon_handler *handler, int number, siginfo_t *info, void *context);
+/*
+ * Calls a handler of the program's from the runtime's signal stack: on the
+ * program's own, if it has one and wants it, and otherwise on a roomy one.
+ */
+void mon_linux_call_handler(mon_handler *handler, bool wants_signal_stack,
+    int number, siginfo_t *info, void *context);
 
 #endif

@@ -3,7 +3,8 @@
  * kept here, read back from here, and applied to the signals that are not ours.
  *
  * Its handlers of other signals are installed as they are, except that those
- * with SA_ONSTACK go through a relay; see wrap_stack.c.
+ * with SA_ONSTACK or a blanket mask go through a relay; see wrap_stack.c and
+ * wrap_mask.c.
  */
 #include "guest/linux/linux.h"
 
@@ -14,6 +15,7 @@ extern mon_function __sigaction __attribute__((weak));
 
 static struct sigaction programs;
 static bool is_claimed;
+static int ignoring_threads; /* that are starting a program */
 static mon_handler *volatile relayed[NSIG];
 
 static int
@@ -75,11 +77,8 @@ pass_on(int number, siginfo_t *info, ucontext_t *context)
 		return;
 	mon_change_mask(SIG_SETMASK,
 	    passing.mask | mon_mask_of(&context->uc_sigmask), NULL);
-	if (passing.is_on_stack)
-		mon_linux_call_on_signal_stack(
-		    passing.handler, number, info, context);
-	else
-		passing.handler(number, info, context);
+	mon_linux_call_handler(
+	    passing.handler, passing.is_on_stack, number, info, context);
 }
 
 static void
@@ -116,10 +115,17 @@ install(void)
 void
 mon_claim_signal(void)
 {
-	if (is_claimed)
-		return;
-	real_sigaction(MON_SAMPLE_SIGNAL, NULL, &programs);
-	install();
+	static pid_t claimant;
+	const bool is_new_process = claimant != mon_fork_page.pid;
+
+	if (!is_claimed)
+		real_sigaction(MON_SAMPLE_SIGNAL, NULL, &programs);
+	/* A child has none of the threads that were having it ignored. */
+	if (!is_claimed || (is_new_process && ignoring_threads > 0)) {
+		ignoring_threads = 0;
+		install();
+	}
+	claimant = mon_fork_page.pid;
 	is_claimed = true;
 }
 
@@ -127,6 +133,60 @@ bool
 mon_linux_has_signal_alone(void)
 {
 	return is_claimed && !is_handler(&programs);
+}
+
+bool
+mon_linux_has_signal(void)
+{
+	return is_claimed;
+}
+
+static bool
+is_own_process(void)
+{
+	return mon_fork_page.pid == mon_sys_getpid();
+}
+
+/* A child of vfork has its own dispositions, and may have changed this one. */
+static void
+begin_ignoring(void *result)
+{
+	struct mon_os_guard guard;
+	struct sigaction current;
+
+	if (!mon_enter(&guard))
+		return;
+	real_sigaction(MON_SAMPLE_SIGNAL, NULL, &current);
+	if (programs.sa_handler == SIG_IGN &&
+	    (is_own_process() || current.sa_sigaction == on_signal)) {
+		real_sigaction(MON_SAMPLE_SIGNAL, &programs, NULL);
+		ignoring_threads += is_own_process();
+		*(bool *)result = true;
+	}
+	mon_leave(&guard);
+}
+
+bool
+mon_linux_ignore_in_earnest(void)
+{
+	bool ignores = false;
+
+	if (is_claimed && programs.sa_handler == SIG_IGN)
+		mon_os_aside(begin_ignoring, &ignores);
+	return ignores;
+}
+
+static void
+end_ignoring(void)
+{
+	if (is_own_process() && --ignoring_threads == 0)
+		install();
+}
+
+void
+mon_linux_stop_ignoring(void)
+{
+	mon_unix_call_locked(end_ignoring);
 }
 
 void
@@ -156,7 +216,7 @@ change_sample_action(void *argument)
 	if (change->action != NULL)
 		action = *change->action;
 	if (mon_enter(&guard)) {
-		is_shared = is_claimed && mon_fork_page.pid == mon_sys_getpid();
+		is_shared = is_claimed && is_own_process();
 		old = programs;
 		if (is_shared && change->action != NULL) {
 			programs = action;
@@ -185,9 +245,37 @@ set_sample_action(const struct sigaction *action, struct sigaction *old)
 }
 
 static void
-relay(int number, siginfo_t *info, void *context)
+relay_to_stack(int number, siginfo_t *info, void *context)
 {
-	mon_linux_call_on_signal_stack(relayed[number], number, info, context);
+	mon_linux_call_handler(relayed[number], true, number, info, context);
+}
+
+/* This ends in a tail call, so the handler finds the frames that it expects. */
+static void
+relay_sampled(int number, siginfo_t *info, void *context)
+{
+	mon_linux_sample_handler();
+	relayed[number](number, info, context);
+}
+
+static bool
+is_relay(const struct sigaction *action)
+{
+	return action->sa_sigaction == relay_to_stack ||
+	    action->sa_sigaction == relay_sampled;
+}
+
+/* NULL if it needs none. */
+static mon_handler *
+relay_for(const struct sigaction *action)
+{
+	if (action == NULL || !is_handler(action) || is_relay(action))
+		return NULL;
+	if (has_flag(action, SA_ONSTACK))
+		return relay_to_stack;
+	return mon_linux_hides_samples(mon_mask_of(&action->sa_mask)) ?
+	    relay_sampled :
+	    NULL;
 }
 
 static __attribute__((noinline)) int
@@ -197,7 +285,7 @@ set_relayed_action(
 	struct sigaction through_relay = *action;
 
 	relayed[number] = action->sa_sigaction;
-	through_relay.sa_sigaction = relay;
+	through_relay.sa_sigaction = relay_for(action);
 	return real_sigaction(number, &through_relay, old);
 }
 
@@ -213,12 +301,11 @@ mon_linux_set_action(
 	if (number <= 0 || number >= NSIG)
 		return real_sigaction(number, action, old);
 	earlier = relayed[number];
-	if (action != NULL && is_handler(action) &&
-	    action->sa_sigaction != relay && has_flag(action, SA_ONSTACK))
+	if (relay_for(action) != NULL)
 		result = set_relayed_action(number, action, old);
 	else
 		result = real_sigaction(number, action, old);
-	if (result == 0 && old != NULL && old->sa_sigaction == relay)
+	if (result == 0 && old != NULL && is_relay(old))
 		old->sa_sigaction = earlier;
 	return result;
 }

@@ -7,12 +7,15 @@
  * the sample signal through, unless the program has a handler for it; if a real
  * one then arrives, it is made pending again.  Any other mask that names the
  * signal does block it, and stops the samples.
+ *
+ * A blanket that a thread begins with lets it through even if there is a
+ * handler, since Go's threads and their like lift it by a system call, unseen.
  */
 #include <errno.h>
 
 #include "guest/linux/linux.h"
 
-/* siglongjmp changes the mask unseen, so this counts only under a blanket. */
+/* The mask may change unseen, so this counts only under a blanket. */
 static MON_THREAD_LOCAL bool lets_through;
 /* The runtime has blocked the signal, for a handler on the program's stack. */
 static MON_THREAD_LOCAL bool blocks_for_handler;
@@ -40,11 +43,16 @@ follow_mask(void)
 }
 
 /* A child of vfork has a mask of its own, but shares these variables. */
+static bool
+is_borrower(void)
+{
+	return mon_fork_page.is_known && mon_fork_page.pid != mon_sys_getpid();
+}
+
 static void
 set_blocking(bool blocks)
 {
-	if (mon_linux_blocks_samples() == blocks ||
-	    (mon_fork_page.is_known && mon_fork_page.pid != mon_sys_getpid()))
+	if (mon_linux_blocks_samples() == blocks || is_borrower())
 		return;
 	mon_linux_note_blocking(blocks);
 	mon_unix_call_locked(follow_mask);
@@ -54,19 +62,6 @@ bool
 mon_linux_lets_through(void)
 {
 	return lets_through;
-}
-
-/* At start-up the mask may be that of mon_os_aside(), and not the program's. */
-void
-mon_linux_begin_mask(bool creator_lets_through)
-{
-	struct mon_unix_hold hold;
-
-	mon_unix_hold_signals(&hold);
-	lets_through = creator_lets_through;
-	mon_linux_note_blocking(
-	    !hold.was_held && (hold.mask & MON_SAMPLE_BIT) != 0);
-	mon_unix_release_signals(&hold);
 }
 
 enum mon_delay
@@ -125,12 +120,86 @@ drop_pending_samples(void)
 }
 
 bool
+mon_linux_block_in_earnest(void)
+{
+	const mon_mask mask = lets_through ? mon_current_mask() : 0;
+
+	if (!is_blanket(mask) || (mask & MON_SAMPLE_BIT) != 0)
+		return false;
+	set_blocking(true);
+	mon_change_mask(SIG_BLOCK, MON_SAMPLE_BIT, NULL);
+	return true;
+}
+
+void
+mon_linux_let_samples_through(void)
+{
+	lets_through = true;
+	set_blocking(false);
+	change_real_mask(SIG_UNBLOCK, MON_SAMPLE_BIT);
+}
+
+void
+mon_linux_begin_mask(bool creator_lets_through)
+{
+	const mon_mask mask = mon_current_mask();
+
+	lets_through = creator_lets_through;
+	if ((mask & MON_SAMPLE_BIT) == 0)
+		return;
+	if (is_blanket(mask) && mon_linux_has_signal())
+		mon_linux_let_samples_through();
+	else
+		set_blocking(true);
+}
+
+/* The recording may have begun already, and left a sample behind the mask. */
+void
+mon_unix_adopt_mask(void)
+{
+	mon_linux_begin_mask(lets_through);
+	if (mon_linux_blocks_samples() && mon_linux_has_signal())
+		drop_pending_samples();
+}
+
+void
+mon_linux_sample_handler(void)
+{
+	if (blocks_for_handler || mon_linux_blocks_samples() ||
+	    !mon_linux_has_signal_alone())
+		return;
+	lets_through = true;
+	mon_change_mask(SIG_UNBLOCK, MON_SAMPLE_BIT, NULL);
+}
+
+bool
+mon_linux_hides_samples(mon_mask mask)
+{
+	return (mask & MON_SAMPLE_BIT) != 0 && is_blanket(mask);
+}
+
+/*
+ * sigsuspend and its kin put another mask in force, while the context shows the
+ * one that they will restore.  It is known by the signals that we never block.
+ */
+static bool
+was_lifted(mon_mask mask)
+{
+	return (mask & ~MON_HELD_SIGNALS & ~mon_current_mask()) != 0;
+}
+
+bool
 mon_linux_hold_back(const siginfo_t *info, ucontext_t *context)
 {
 	const mon_mask mask = mon_mask_of(&context->uc_sigmask);
 
-	if (!lets_through || !is_blanket(mask))
+	if (!lets_through || !is_blanket(mask) || was_lifted(mask)) {
+		/* It may have been unblocked unseen, as by a handler's return.
+		 */
+		if ((mask & MON_SAMPLE_BIT) == 0)
+			set_blocking(false);
 		return false;
+	}
 	lets_through = false;
 	mon_put_mask(&context->uc_sigmask, mask | MON_SAMPLE_BIT);
 	set_blocking(true);
@@ -189,6 +258,8 @@ change_mask(int how, mon_mask asked)
 	if (is_named || how == SIG_SETMASK)
 		lets_through = pretends;
 	old = change_real_mask(how, mask);
+	if (!is_blanket(old))
+		lets_through = pretends;
 	if (unblocks)
 		set_blocking(false);
 	return pretended && is_blanket(old) ? old | MON_SAMPLE_BIT : old;

@@ -7,30 +7,47 @@ struct delivery {
 	siginfo_t *info;
 	void *context;
 	const stack_t *stack;
+	bool is_sampled;
 	mon_mask mask;
 };
 
-/* A sample would now land on the program's stack, so samples are blocked. */
+/* A sample would now land on the same stack, and the program's may be small. */
 static void
 deliver(void *argument)
 {
 	const struct delivery *delivery = argument;
 
 	MON_CALL(sigaltstack, delivery->stack, NULL);
-	mon_linux_mask_for_handler(delivery->mask);
+	if (!delivery->is_sampled) {
+		mon_linux_mask_for_handler(delivery->mask);
+	} else {
+		mon_change_mask(SIG_SETMASK, delivery->mask, NULL);
+		if (delivery->number != MON_SAMPLE_SIGNAL &&
+		    mon_linux_hides_samples(delivery->mask))
+			mon_linux_sample_handler();
+	}
 	delivery->handler(delivery->number, delivery->info, delivery->context);
 	mon_change_mask(SIG_SETMASK, UINT64_MAX, NULL);
 }
 
-/* If the program has no alternate stack, the runtime's is as good as any. */
+/*
+ * The interrupted stack would have the right room too.  But Go asks the kernel
+ * for the thread's signal stack, and its handlers must run on that.
+ */
 void
-mon_linux_call_on_signal_stack(
-    mon_handler *handler, int number, siginfo_t *info, void *context)
+mon_linux_call_handler(mon_handler *handler, bool wants_signal_stack,
+    int number, siginfo_t *info, void *context)
 {
-	struct delivery delivery = {handler, number, info, context, NULL, 0};
+	struct delivery delivery = {handler, number, info, context, .mask = 0};
 	uintptr_t top;
 
-	delivery.stack = mon_linux_stack_to_move_to((uintptr_t)&delivery);
+	if (mon_linux_is_runtimes_stack((uintptr_t)&delivery)) {
+		if (wants_signal_stack)
+			delivery.stack = mon_linux_programs_stack();
+		if ((delivery.is_sampled = delivery.stack == NULL))
+			delivery.stack =
+			    mon_linux_roomy_stack((uintptr_t)&delivery);
+	}
 	if (delivery.stack == NULL) {
 		handler(number, info, context);
 		return;

@@ -21,6 +21,7 @@ struct launch {
 	routine_function *routine;
 	void *argument;
 	bool lets_through;
+	size_t stack_size; /* 0 for the default */
 	struct launch *next_spare;
 };
 
@@ -37,7 +38,6 @@ take_launch(void *result)
 	mon_unix_wrapped(&real_create, "pthread_create", MON_STATIC_CREATE);
 	if (real_create == NULL || !mon_enter(&guard))
 		return;
-	mon_expect_thread();
 	if ((*launch = spares) != NULL)
 		spares = spares->next_spare;
 	else
@@ -79,6 +79,7 @@ begin_thread(void *argument)
 	const struct launch launch = *(struct launch *)argument;
 
 	mon_self()->routine = (uintptr_t)launch.routine;
+	mon_linux_note_stack_size(launch.stack_size);
 	mon_linux_begin_mask(launch.lets_through);
 	mon_os_aside(introduce_thread, argument);
 	return launch.routine(launch.argument);
@@ -97,8 +98,10 @@ create_thread(pthread_t *thread, const pthread_attr_t *attributes,
 		return EAGAIN;
 	if (launch == NULL)
 		return real(thread, attributes, routine, argument);
-	*launch =
-	    (struct launch){routine, argument, mon_linux_lets_through(), NULL};
+	*launch = (struct launch){
+	    routine, argument, mon_linux_lets_through(), 0, NULL};
+	if (attributes != NULL)
+		pthread_attr_getstacksize(attributes, &launch->stack_size);
 	if ((error = real(thread, attributes, begin_thread, launch)) != 0)
 		mon_os_aside(release_launch, launch);
 	return error;

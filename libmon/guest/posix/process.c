@@ -10,7 +10,11 @@ mon_unix_prepare_wrappers(void)
 {
 	mon_unix_wrapped(&real_exit, "_exit", NULL);
 	mon_posix_prepare_signals();
-	mon_posix_prepare_exec();
+}
+
+void
+mon_unix_adopt_mask(void)
+{
 }
 
 #if MON_OS_WRAPS_EXIT

@@ -8,12 +8,16 @@
 
 #include "entries/sample.h"
 #include "guest/posix/posix.h"
+#include "guest/unix/launch.h"
 #include "machine.h"
 
 /* The names under which libc has it, for dlsym and in a static program. */
 #if defined(__NetBSD__)
 #define SIGACTION_SYMBOL "__sigaction_siginfo"
 #define SIGACTION_TWIN __libc_sigaction14
+#elif defined(__FreeBSD__) /* its _sigaction would pass libthr by */
+#define SIGACTION_SYMBOL "sigaction"
+#define SIGACTION_TWIN __libc_sigaction
 #elif defined(__linux__)
 #define SIGACTION_SYMBOL "sigaction"
 #define SIGACTION_TWIN __sigaction
@@ -74,7 +78,10 @@ pass_to_program(siginfo_t *info, void *context)
 		action.sa_handler(SIGPROF);
 }
 
-/* Only kill() and its kin name a sender.  illumos gives a tick no info. */
+/*
+ * Only kill() and its kin name a sender.  illumos gives a tick no info, and
+ * OpenBSD gives it SI_USER with no pid.
+ */
 static bool
 is_tick(const siginfo_t *info)
 {
@@ -87,7 +94,9 @@ is_tick(const siginfo_t *info)
 	if (info->si_code == SI_LWP)
 		return false;
 #endif
-	return info->si_code != SI_USER && info->si_code != SI_QUEUE;
+	if (info->si_code == SI_USER)
+		return info->si_pid == 0;
+	return info->si_code != SI_QUEUE;
 }
 
 static void
@@ -99,7 +108,8 @@ on_signal(int number, siginfo_t *info, void *context)
 	    (programs.sa_handler != SIG_DFL && mon_posix_program_has_timer());
 
 	(void)number;
-	if (is_tick(info))
+	/* NetBSD may give the tick to any thread, not to the one that ran. */
+	if (is_tick(info) && !mon_posix_was_asleep(context))
 		mon_take_sample(mon_machine_registers(context),
 		    (struct mon_signal){false, MON_ON_TIME});
 	errno = saved_errno;
@@ -107,25 +117,57 @@ on_signal(int number, siginfo_t *info, void *context)
 		pass_to_program(info, context);
 }
 
-void
-mon_claim_signal(void)
+static bool
+install(struct sigaction *old)
 {
 	struct sigaction action = {.sa_sigaction = on_signal,
 	    .sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK};
 
 	sigfillset(&action.sa_mask);
-	if (!is_claimed)
-		is_claimed = real_sigaction()(SIGPROF, &action, &programs) == 0;
+	return real_sigaction()(SIGPROF, &action, old) == 0;
 }
 
 void
-mon_posix_discard_signal(void)
+mon_claim_signal(void)
+{
+	if (!is_claimed)
+		is_claimed = install(&programs);
+}
+
+enum {
+	STOPPED_TIMER = 1,
+	IGNORED_SIGNAL = 2
+};
+
+/*
+ * ITIMER_PROF survives exec, but its handler does not, so the first tick would
+ * kill the new program.  Ignoring the signal discards one that is pending.
+ */
+unsigned
+mon_unix_yield_signal(bool is_exec)
 {
 	const struct sigaction ignore = {.sa_handler = SIG_IGN};
-	struct sigaction ours;
+	const bool stops = is_exec && mon_posix_owns_timer();
+	const bool discards =
+	    is_exec && is_claimed && !mon_posix_program_has_timer();
+	const bool ignores = is_claimed && programs.sa_handler == SIG_IGN;
 
-	if (real_sigaction()(SIGPROF, &ignore, &ours) == 0)
-		real_sigaction()(SIGPROF, &ours, NULL);
+	if (stops)
+		mon_posix_stop_timer();
+	if (discards || ignores)
+		real_sigaction()(SIGPROF, &ignore, NULL);
+	if (discards && !ignores)
+		install(NULL);
+	return (stops ? STOPPED_TIMER : 0U) | (ignores ? IGNORED_SIGNAL : 0U);
+}
+
+void
+mon_unix_retake_signal(unsigned changes)
+{
+	if ((changes & IGNORED_SIGNAL) != 0)
+		install(NULL);
+	if ((changes & STOPPED_TIMER) != 0)
+		mon_posix_start_timer();
 }
 
 static int

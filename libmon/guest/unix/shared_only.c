@@ -1,6 +1,9 @@
 /* Only in libmon.so, which may not be the process's only source of hooks. */
 #include <dlfcn.h>
+#include <errno.h>
 
+#include "control/settings.h"
+#include "entries/process.h"
 #include "guest/unix/unix.h"
 #include "os/text.h"
 
@@ -41,6 +44,26 @@ mon_unix_is_spare_copy(void)
 	    holds_runtime(home);
 }
 
+/*
+ * The loader runs a preloaded library's constructors after those of the
+ * program's own.  But glibc's start files have each library call this first.
+ */
+MON_PUBLIC void __gmon_start__(void);
+
+MON_PUBLIC void
+__gmon_start__(void)
+{
+	static bool is_done;
+	const int saved_errno = errno;
+
+	if (!is_done && mon_os_prepare()) {
+		is_done = true;
+		if (mon_is_under_prof())
+			mon_ready(mon_unix_is_spare_copy());
+	}
+	errno = saved_errno;
+}
+
 static void
 complain(void *parts)
 {
@@ -63,7 +86,8 @@ check_hook(void)
 {
 	Dl_info hook, libc, own;
 
-	if (!dladdr(dlsym(RTLD_DEFAULT, "__cyg_profile_func_enter"), &hook) ||
+	if (!mon_is_own_libc() ||
+	    !dladdr(dlsym(RTLD_DEFAULT, "__cyg_profile_func_enter"), &hook) ||
 	    !dladdr(dlsym(RTLD_NEXT, "sigemptyset"), &libc) ||
 	    !dladdr(&mon_gate, &own))
 		return;
@@ -72,7 +96,7 @@ check_hook(void)
 		    (const char *[]){", because the program was not linked "
 				     "with libmon; run it with LD_PRELOAD=",
 			own.dli_fname});
-	else if (!MON_OS_FINDS_IMAGES && mon_unix_is_spare_copy() &&
+	else if (!MON_LIBC_FINDS_IMAGES && mon_unix_is_spare_copy() &&
 	    home_of("sigemptyset") != libc.dli_fbase)
 		mon_os_aside(complain,
 		    (const char *[]){

@@ -5,7 +5,6 @@
 
 #include "entries/process.h"
 #include "guest/unix/unix.h"
-#include "os/unix/elf.h"
 
 #define TEXT_OF(value) #value
 #define QUOTED(macro) TEXT_OF(macro)
@@ -56,10 +55,25 @@ in_child(void)
 	mon_unix_release_signals(&hold_at_fork);
 }
 
+/* The address is read from memory, or the compiler would take it to be set. */
+bool
+mon_is_own_libc(void)
+{
+#ifdef __GLIBC__
+	int (*const volatile function)(mon_function *, mon_function *,
+	    mon_function *, void *) = __register_atfork;
+
+	return function != NULL;
+#else
+	return true;
+#endif
+}
+
 void
 mon_prepare_guest(void)
 {
 	pthread_atfork(before_fork, in_parent, in_child);
+	mon_unix_prepare_exec();
 	mon_unix_prepare_wrappers();
 }
 
@@ -76,11 +90,13 @@ construct(void)
 {
 	const int saved_errno = errno;
 
+	if (!mon_is_own_libc())
+		return;
 	mon_unix_note_construction();
 	mon_os_prepare();
 	atexit(mon_exiting);
-	mon_unix_note_first_images();
 	mon_ready(mon_unix_is_spare_copy());
+	mon_unix_adopt_mask();
 	errno = saved_errno;
 }
 
@@ -98,6 +114,8 @@ exit_in_order(void *unused)
 __attribute__((used)) static void
 destruct(void)
 {
+	if (!mon_is_own_libc())
+		return;
 	mon_exiting(); /* the handler of libmon.so may not have run yet */
 #if defined(__GLIBC__) && MON_OS_CALLS_KERNEL
 	if (__cxa_atexit(exit_in_order, NULL, NULL) == 0)

@@ -12,13 +12,18 @@
 mon_function *mon_unix_wrapped(
     mon_function **cache, const char *name, mon_function *static_twin);
 
+/* Finds the functions behind the wrappers of exec. */
+void mon_unix_prepare_exec(void);
+
 /* Whether the program's hooks go to another copy of libmon. */
 bool mon_unix_is_spare_copy(void);
 
-/* Each system supplies these two. */
+/* Each system supplies these. */
 
 /* Looks up the real functions now, while dlsym is safe. */
 void mon_unix_prepare_wrappers(void);
+/* Takes note of the signal mask that the calling thread has inherited. */
+void mon_unix_adopt_mask(void);
 _Noreturn void mon_unix_exit_now(int status);
 
 #endif

@@ -5,7 +5,6 @@
 
 #include "entries/process.h"
 #include "guest/unix/unix.h"
-#include "os/unix/elf.h"
 
 mon_function *
 mon_unix_wrapped(
@@ -33,7 +32,6 @@ dlclose(void *handle)
 	if (real == NULL)
 		return -1;
 	mon_unloading_begins();
-	mon_unix_trust_loader();
 	result = real(handle);
 	mon_unloading_ends();
 	return result;

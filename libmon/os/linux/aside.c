@@ -28,22 +28,27 @@ static int slots_used;
 #define SYS_map SYS_mmap
 #endif
 
-char *
-mon_linux_new_stack(void)
+void
+mon_linux_free_stack(char *base, size_t size)
 {
-	const size_t size = GUARD_SIZE + MON_STACK_SIZE;
-	const long guard = MON_CALL(map, NULL, size, PROT_NONE,
-	    MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
+	MON_CALL(munmap, base - GUARD_SIZE, GUARD_SIZE + size);
+}
+
+char *
+mon_linux_new_stack(size_t size)
+{
+	const long guard = MON_CALL(map, NULL, GUARD_SIZE + size, PROT_NONE,
+	    MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK | MAP_NORESERVE, -1, 0);
 	const uintptr_t base = (uintptr_t)guard + GUARD_SIZE;
 
 	if (mon_call_failed(guard))
 		return NULL;
-	if (MON_CALL(mprotect, base, MON_STACK_SIZE, PROT_READ | PROT_WRITE) !=
-	    0) {
-		MON_CALL(munmap, guard, size);
+	if (MON_CALL(mprotect, base, size, PROT_READ | PROT_WRITE) != 0) {
+		mon_linux_free_stack((char *)base, size);
 		return NULL;
 	}
-	mon_ask_valgrind(MON_VALGRIND_NEW_STACK, base, base + MON_STACK_SIZE);
+	mon_ask_valgrind(MON_VALGRIND_NEW_STACK, base, base + size);
+	mon_hide_from_race_checkers((char *)base, size);
 	return (char *)base;
 }
 
@@ -79,7 +84,10 @@ take_slot(void)
 	return NULL;
 }
 
-/* With no memory for a stack, the program's has to do. */
+/*
+ * With no memory for a stack, the program's has to do.  So it does under DRD,
+ * which would take ours for the thread's only one, and abort at its end.
+ */
 void
 mon_os_aside(void (*work)(void *), void *argument)
 {
@@ -91,8 +99,9 @@ mon_os_aside(void (*work)(void *), void *argument)
 		return;
 	}
 	mon_change_mask(SIG_BLOCK, MON_HELD_SIGNALS, &mask);
-	if ((slot = take_slot()) != NULL && slot->base == NULL)
-		slot->base = mon_linux_new_stack();
+	if ((slot = take_slot()) != NULL && slot->base == NULL &&
+	    mon_ask_valgrind(MON_VALGRIND_DRD_THREAD, 0, 0) == 0)
+		slot->base = mon_linux_new_stack(MON_STACK_SIZE);
 	if (slot != NULL && slot->base != NULL)
 		mon_machine_call_on(
 		    work, argument, slot->base + MON_STACK_SIZE);

@@ -171,12 +171,16 @@ mon_sys_mmap(void *place, size_t size, int access, int flags, int descriptor,
     off_t offset)
 {
 #ifdef SYS_mmap2
-	return (void *)CHECKED(
+	void *memory = (void *)CHECKED(
 	    mmap2, place, size, access, flags, descriptor, offset / MMAP2_UNIT);
 #else
-	return (void *)CHECKED(
+	void *memory = (void *)CHECKED(
 	    mmap, place, size, access, flags, descriptor, offset);
 #endif
+
+	if (memory != MAP_FAILED)
+		mon_hide_from_race_checkers(memory, size);
+	return memory;
 }
 
 int

@@ -75,7 +75,8 @@ do_job_in_thread(void)
 	mon_mask mask;
 	long thread;
 
-	if (stack == NULL && (stack = mon_linux_new_stack()) == NULL)
+	if (stack == NULL &&
+	    (stack = mon_linux_new_stack(MON_STACK_SIZE)) == NULL)
 		return false;
 	is_alive = 1;
 	mon_change_mask(SIG_SETMASK, UINT64_MAX, &mask);

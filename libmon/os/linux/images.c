@@ -1,10 +1,10 @@
-/* Finds the image at an address without taking the loader's lock. */
+/* Has glibc find the image at an address, which it does without a lock. */
 #include <dlfcn.h>
 #include <link.h>
 
 #include "os/unix/elf.h"
 
-#if MON_OS_FINDS_IMAGES
+#if MON_LIBC_FINDS_IMAGES
 bool
 mon_os_find_image(uintptr_t address, struct mon_os_image *image)
 {
@@ -13,7 +13,6 @@ mon_os_find_image(uintptr_t address, struct mon_os_image *image)
 
 	if (_dl_find_object((void *)address, &object) != 0)
 		return false;
-	info.dlpi_addr = object.dlfo_link_map->l_addr;
 	info.dlpi_name = object.dlfo_link_map->l_name;
 	return mon_unix_find_segments(
 		   (uintptr_t)object.dlfo_map_start, &info) &&

@@ -25,7 +25,9 @@ enum {
 	MON_FUTEX_PRIVATE = 128,
 	MON_VALGRIND_IS_RUNNING = 0x1001,
 	MON_VALGRIND_NEW_STACK = 0x1501,
-	MON_VALGRIND_IGNORE_ERRORS = 0x1801 /* 1 to begin, -1 to end */
+	MON_VALGRIND_DRD_THREAD = 0x44520000,
+	MON_VALGRIND_IGNORE_RACES = 0x48470127, /* at an address, for a size */
+	MON_VALGRIND_IGNORE_ERRORS = 0x1801	/* 1 to begin, -1 to end */
 };
 
 #define MON_BIT(number) ((mon_mask)1 << ((number)-1))
@@ -113,14 +115,26 @@ mon_ask_valgrind(uintptr_t what, uintptr_t first, uintptr_t second)
 	return answer;
 }
 
+/*
+ * helgrind and DRD know nothing of the runtime's lock.  If they did, it would
+ * hide the program's races.  So they are told to pass over the runtime's
+ * memory.
+ */
+MON_INLINE void
+mon_hide_from_race_checkers(const volatile void *memory, size_t size)
+{
+	mon_ask_valgrind(MON_VALGRIND_IGNORE_RACES, (uintptr_t)memory, size);
+}
+
 MON_INLINE bool
 mon_is_under_valgrind(void)
 {
 	return mon_ask_valgrind(MON_VALGRIND_IS_RUNNING, 0, 0) != 0;
 }
 
-/* aside.c.  The lowest byte of MON_STACK_SIZE, never freed; or NULL. */
-char *mon_linux_new_stack(void);
+/* aside.c.  The lowest byte of a stack with a guard below it; or NULL. */
+char *mon_linux_new_stack(size_t size);
+void mon_linux_free_stack(char *base, size_t size);
 
 /* clock.c */
 void mon_linux_prepare_clock(void);
@@ -147,8 +161,18 @@ bool mon_linux_is_sample(const siginfo_t *info);
 /* signal_stack.c */
 /* sigaltstack() for the program, with signals held.  May return -errno. */
 long mon_linux_set_programs_stack(const stack_t *stack, stack_t *old);
-/* The program's own, if it has one and the caller is on the runtime's. */
-const stack_t *mon_linux_stack_to_move_to(uintptr_t stack_pointer);
+/* Whether an address is on one of the thread's two stacks of ours. */
+bool mon_linux_is_runtimes_stack(uintptr_t address);
+/* NULL if it has set none. */
+const stack_t *mon_linux_programs_stack(void);
+/*
+ * One for the program's handlers, as large as the thread's own.  NULL if there
+ * is no memory, or if the address is on it already.
+ */
+const stack_t *mon_linux_roomy_stack(uintptr_t address);
+/* For that size: the limit at the start, and what a thread was created with. */
+void mon_linux_note_stack_limit(void);
+void mon_linux_note_stack_size(size_t size);
 /*
  * Puts the runtime's stack back, once a handler has left the program's by
  * longjmp: now, or as this signal returns.  False if the handler still runs.

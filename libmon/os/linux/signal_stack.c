@@ -3,9 +3,15 @@
  * an alternate signal stack of the runtime's for its samples.  A thread can
  * have only one, so the program's own is kept aside.  It is given back to the
  * kernel during sigaltstack(), and while a handler runs on it.
+ *
+ * Ours also draws handlers that would have run on the thread's own stack.  For
+ * those a second one is made, with that much room, when it is first needed.
  */
+#include <sys/resource.h>
+
 #include "machine.h"
 #include "os/linux/linux.h"
+#include "os/memory.h"
 
 /* SS_AUTODISARM: the program switches contexts in its handlers. */
 #define DISARMS_ITSELF (1U << 31)
@@ -17,10 +23,15 @@ struct signal_stack {
 	struct signal_stack *next, *next_spare;
 };
 
+/* For a stack without a limit. */
+#define MOST_ROOM ((size_t)(sizeof(void *) > 4 ? 1024 : 64) * 1024 * 1024)
+
 static struct signal_stack *all, *spares;
+static size_t usual_room;
 
 static MON_THREAD_LOCAL struct signal_stack *own;
 static MON_THREAD_LOCAL stack_t programs = {.ss_flags = SS_DISABLE};
+static MON_THREAD_LOCAL stack_t roomy; /* its size may come before its place */
 static MON_THREAD_LOCAL bool blocks_samples, is_ending;
 
 static stack_t
@@ -42,7 +53,16 @@ current_stack(void)
 static bool
 holds(const stack_t *stack, uintptr_t address)
 {
-	return address - (uintptr_t)stack->ss_sp < stack->ss_size;
+	return stack->ss_sp != NULL &&
+	    address - (uintptr_t)stack->ss_sp < stack->ss_size;
+}
+
+bool
+mon_linux_is_runtimes_stack(uintptr_t address)
+{
+	return own != NULL &&
+	    (address - (uintptr_t)own->base < MON_STACK_SIZE ||
+		holds(&roomy, address));
 }
 
 /* A stack that was set by a direct system call is left alone. */
@@ -51,7 +71,8 @@ may_replace(const stack_t *current)
 {
 	return own != NULL &&
 	    ((unsigned)programs.ss_flags & DISARMS_ITSELF) == 0 &&
-	    (current->ss_size == 0 || current->ss_sp == programs.ss_sp);
+	    (current->ss_size == 0 || current->ss_sp == programs.ss_sp ||
+		current->ss_sp == roomy.ss_sp);
 }
 
 bool
@@ -82,7 +103,7 @@ mon_linux_reclaim_stack_after(ucontext_t *context)
 static bool
 lend_stack(void)
 {
-	return own == NULL || current_stack().ss_sp != own->base ||
+	return !mon_linux_is_runtimes_stack((uintptr_t)current_stack().ss_sp) ||
 	    MON_CALL(sigaltstack, &programs, NULL) == 0;
 }
 
@@ -94,7 +115,7 @@ take_stack(void)
 
 	if (stack != NULL) {
 		spares = stack->next_spare;
-	} else if ((base = mon_linux_new_stack()) != NULL) {
+	} else if ((base = mon_linux_new_stack(MON_STACK_SIZE)) != NULL) {
 		stack =
 		    (struct signal_stack *)(void *)(base + MON_STACK_SIZE) - 1;
 		*stack = (struct signal_stack){.base = base, .next = all};
@@ -130,8 +151,9 @@ mon_unix_thread_ends(uintptr_t stack_pointer)
 	if (own == NULL)
 		return;
 	own->thread = 0;
-	if (stack_pointer - (uintptr_t)own->base >= MON_STACK_SIZE &&
-	    lend_stack()) {
+	if (!mon_linux_is_runtimes_stack(stack_pointer) && lend_stack()) {
+		if (roomy.ss_sp != NULL)
+			mon_linux_free_stack(roomy.ss_sp, roomy.ss_size);
 		own->next_spare = spares;
 		spares = own;
 	}
@@ -141,10 +163,11 @@ mon_unix_thread_ends(uintptr_t stack_pointer)
 long
 mon_linux_set_programs_stack(const stack_t *stack, stack_t *old)
 {
-	long result;
+	const bool is_lent = lend_stack();
+	const long result = MON_CALL(sigaltstack, stack, old);
 
-	lend_stack();
-	result = MON_CALL(sigaltstack, stack, old);
+	if (result == 0 && old != NULL && !is_lent)
+		*old = programs;
 	if (result == 0 && stack != NULL) {
 		programs = current_stack();
 		programs.ss_flags &= ~SS_ONSTACK;
@@ -154,12 +177,40 @@ mon_linux_set_programs_stack(const stack_t *stack, stack_t *old)
 }
 
 const stack_t *
-mon_linux_stack_to_move_to(uintptr_t stack_pointer)
+mon_linux_programs_stack(void)
 {
-	return own != NULL && programs.ss_size != 0 &&
-		stack_pointer - (uintptr_t)own->base < MON_STACK_SIZE ?
-	    &programs :
-	    NULL;
+	return programs.ss_size != 0 ? &programs : NULL;
+}
+
+void
+mon_linux_note_stack_limit(void)
+{
+	uint64_t limits[2] = {MON_STACK_SIZE, 0};
+
+	MON_CALL(prlimit64, 0, RLIMIT_STACK, NULL, limits);
+	usual_room = limits[0] < MOST_ROOM ? (size_t)limits[0] : MOST_ROOM;
+}
+
+void
+mon_linux_note_stack_size(size_t size)
+{
+	roomy.ss_size = size;
+}
+
+const stack_t *
+mon_linux_roomy_stack(uintptr_t address)
+{
+	if (holds(&roomy, address))
+		return NULL;
+	if (roomy.ss_size == 0)
+		roomy.ss_size = usual_room;
+	if (roomy.ss_sp == NULL && roomy.ss_size > MON_STACK_SIZE / 2) {
+		roomy.ss_size = mon_round_up(
+		    roomy.ss_size + MON_STACK_SIZE, MON_STACK_SIZE);
+		if ((roomy.ss_sp = mon_linux_new_stack(roomy.ss_size)) == NULL)
+			roomy.ss_size = 1; /* too little to try again */
+	}
+	return roomy.ss_sp != NULL ? &roomy : NULL;
 }
 
 /* The stack has a copy, for a thread that starts this one's timer. */

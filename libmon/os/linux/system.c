@@ -23,17 +23,24 @@ unsigned long __getauxval(unsigned long type);
 #endif
 
 static char program_path[MON_PATH_SIZE];
+/* A copy, as a server writes its title there.  A file's name must hold more. */
+static char program_name[200];
 static bool began_filtered;
 static pid_t first_pid;
 
 void
 mon_unix_prepare_system(void)
 {
+	mon_hide_from_race_checkers(&mon_data_begins,
+	    (uintptr_t)&mon_data_ends - (uintptr_t)&mon_data_begins);
 	MON_CALL(readlinkat, AT_FDCWD, "/proc/self/exe", program_path,
 	    MON_PATH_SIZE - 1);
+	if (__progname != NULL)
+		strncpy(program_name, __progname, sizeof(program_name) - 1);
 	began_filtered = mon_linux_is_filtered();
 	first_pid = mon_sys_getpid();
 	mon_linux_prepare_clock();
+	mon_linux_note_stack_limit();
 }
 
 uintptr_t
@@ -83,7 +90,7 @@ mon_unix_program_path(void)
 const char *
 mon_os_program_name(void)
 {
-	return __progname != NULL ? __progname : "";
+	return program_name;
 }
 
 const char *
@@ -137,12 +144,25 @@ void
 mon_unix_wipe_on_fork(void *page, size_t size)
 {
 	MON_CALL(madvise, page, size, MADV_WIPEONFORK);
+	mon_hide_from_race_checkers(page, size);
+}
+
+void
+mon_unix_share(const volatile void *memory, size_t size)
+{
+	mon_hide_from_race_checkers(memory, size);
+}
+
+uintptr_t
+mon_unix_vdso(void)
+{
+	return mon_linux_auxiliary(AT_SYSINFO_EHDR);
 }
 
 bool
 mon_unix_is_vdso(const struct dl_phdr_info *info)
 {
-	const uintptr_t vdso = mon_linux_auxiliary(AT_SYSINFO_EHDR);
+	const uintptr_t vdso = mon_unix_vdso();
 
 	return vdso != 0 &&
 	    (uintptr_t)info->dlpi_phdr - vdso < mon_os_page_size();

@@ -20,12 +20,14 @@ struct mon_unix_hold {
 
 /* glibc 2.35 has _dl_find_object, which takes no lock.  musl never unloads. */
 #ifdef __GLIBC__
-#define MON_OS_FINDS_IMAGES (__GLIBC__ > 2 || __GLIBC_MINOR__ >= 35)
+#define MON_LIBC_FINDS_IMAGES (__GLIBC__ > 2 || __GLIBC_MINOR__ >= 35)
 #define MON_OS_UNLOADS 1
 #else
-#define MON_OS_FINDS_IMAGES 0
+#define MON_LIBC_FINDS_IMAGES 0
 #define MON_OS_UNLOADS 0
 #endif
+/* Small, since mlockall counts every page against its limit. */
+#define MON_OS_FIRST_MAPPING (256 * 1024)
 #define MON_OS_WRAPS_EXIT 1
 #define MON_OS_SETS_TIMERS 1
 

@@ -11,4 +11,7 @@ bool mon_posix_program_has_timer(void);
 void mon_posix_stop_timer(void);
 bool mon_posix_start_timer(void);
 
+/* Whether a signal woke the thread from a system call. */
+bool mon_posix_was_asleep(const ucontext_t *context);
+
 #endif

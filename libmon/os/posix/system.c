@@ -1,11 +1,11 @@
 /* What POSIX has no way to do is left undone here, or done roughly. */
 #include <dlfcn.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <link.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 #if defined(__FreeBSD__) || defined(__NetBSD__)
 #include <sys/sysctl.h>
@@ -83,17 +83,37 @@ mon_unix_error_text(int error)
 	return strerror(error);
 }
 
-/* This tells only that the page is mapped, which is all that callers doubt. */
+/*
+ * The kernel reads the page as a path, and stops within it: no path is longer.
+ * With no directory to start from, it then seldom looks anything up.
+ */
 bool
 mon_os_readable(uintptr_t address)
 {
 	const int saved_errno = errno;
-	const size_t page = mon_os_page_size();
-	bool mapped =
-	    msync((void *)(address & ~(page - 1)), page, MS_ASYNC) == 0;
+	const char *page = (const char *)(address & ~(mon_os_page_size() - 1));
+	const bool is_readable = page != NULL &&
+	    (faccessat(-1, page, F_OK, 0) == 0 || errno == EBADF ||
+		errno == ENOENT || errno == ENAMETOOLONG || errno == ENOTDIR ||
+		errno == EACCES);
 
 	errno = saved_errno;
-	return mapped;
+	return is_readable;
+}
+
+uint64_t
+mon_unix_room_for(int descriptor)
+{
+	(void)descriptor;
+	return 0;
+}
+
+void *
+mon_os_map_further(
+    const struct mon_os_file *file, void *end, uint64_t offset, size_t size)
+{
+	(void)file, (void)end, (void)offset, (void)size;
+	return NULL;
 }
 
 void
@@ -101,6 +121,18 @@ mon_unix_wipe_on_fork(void *page, size_t size)
 {
 	(void)page;
 	(void)size;
+}
+
+void
+mon_unix_share(const volatile void *memory, size_t size)
+{
+	(void)memory, (void)size;
+}
+
+uintptr_t
+mon_unix_vdso(void)
+{
+	return 0;
 }
 
 bool

@@ -4,8 +4,10 @@
 
 #include "os/unix/unix.h"
 
-#define MON_OS_FINDS_IMAGES 0
+#define MON_LIBC_FINDS_IMAGES 0
 #define MON_OS_UNLOADS 1
+/* Enough for most programs, since mapping more needs the file's path. */
+#define MON_OS_FIRST_MAPPING (2 * 1024 * 1024)
 
 /* OpenBSD links profiled programs statically, and has no syscall(). */
 #ifdef __OpenBSD__

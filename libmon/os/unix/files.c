@@ -41,12 +41,17 @@ failed(void)
 	return errno == EEXIST ? MON_OS_NAME_TAKEN : MON_OS_FAILED;
 }
 
+static bool
+is_denial(int error)
+{
+	return error == EACCES || error == EPERM || error == EROFS;
+}
+
 struct mon_os_failure
 mon_os_failure(void)
 {
 	return (struct mon_os_failure){.text = mon_unix_error_text(last_error),
-	    .is_denial = last_error == EACCES || last_error == EPERM ||
-		last_error == EROFS,
+	    .is_denial = is_denial(last_error),
 	    .is_absence = last_error == ENOENT};
 }
 
@@ -56,7 +61,7 @@ identity(int descriptor)
 	struct stat status = {0};
 
 	MON_SYS(fstat)(descriptor, &status);
-	return (struct mon_os_file){status.st_dev, status.st_ino};
+	return (struct mon_os_file){status.st_dev, status.st_ino, 0};
 }
 
 static bool
@@ -71,7 +76,8 @@ names(const char *path, struct mon_os_file file)
 	struct stat status;
 
 	return MON_SYS(lstat)(path, &status) == 0 &&
-	    is_same((struct mon_os_file){status.st_dev, status.st_ino}, file);
+	    is_same(
+		(struct mon_os_file){status.st_dev, status.st_ino, 0}, file);
 }
 
 /*
@@ -170,6 +176,9 @@ mon_os_create(const char *path, struct mon_os_file *file)
 		MON_SYS(close)(descriptor);
 		return MON_OS_NAME_TAKEN;
 	}
+	file->room = mon_unix_room_for(descriptor);
+	if (file->room != 0 && !extend(descriptor, file->room))
+		file->room = 0;
 	just_created = descriptor;
 	return MON_OS_DONE;
 }
@@ -215,7 +224,7 @@ mon_os_map_file(const char *path, const struct mon_os_file *file,
 	if (descriptor < 0)
 		return NULL;
 	if (is_same(identity(descriptor), *file) &&
-	    extend(descriptor, offset + size))
+	    (offset + size <= file->room || extend(descriptor, offset + size)))
 		memory = map_part(descriptor, (off_t)offset, size, contents);
 	MON_SYS(close)(descriptor);
 	return memory;
@@ -264,11 +273,13 @@ mon_os_let_go(struct mon_bytes contents, size_t size)
 	(void)size;
 }
 
-void
+bool
 mon_os_remove(const char *path, const struct mon_os_file *file)
 {
+	errno = 0;
 	if (file == NULL || names(path, *file))
 		MON_SYS(unlink)(path);
+	return !is_denial(errno);
 }
 
 /* Passes over the blocks that are all zeros, or over those that are not. */

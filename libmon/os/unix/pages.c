@@ -5,10 +5,10 @@
 #include "os/os.h"
 
 static void *
-map_private(void *place, size_t size, int flags)
+map_zeros(void *place, size_t size, int flags)
 {
-	void *memory = MON_SYS(mmap)(place, size, PROT_READ | PROT_WRITE,
-	    MAP_PRIVATE | MAP_ANON | flags, -1, 0);
+	void *memory = MON_SYS(mmap)(
+	    place, size, PROT_READ | PROT_WRITE, MAP_ANON | flags, -1, 0);
 
 	return memory == MAP_FAILED ? NULL : memory;
 }
@@ -16,13 +16,19 @@ map_private(void *place, size_t size, int flags)
 void *
 mon_os_map(size_t size)
 {
-	return map_private(NULL, size, 0);
+	return map_zeros(NULL, size, MAP_PRIVATE);
+}
+
+void *
+mon_os_map_for_family(size_t size)
+{
+	return map_zeros(NULL, size, MAP_SHARED);
 }
 
 bool
 mon_os_map_over(void *memory, size_t size)
 {
-	return map_private(memory, size, MAP_FIXED) != NULL;
+	return map_zeros(memory, size, MAP_PRIVATE | MAP_FIXED) != NULL;
 }
 
 void

@@ -9,8 +9,8 @@
 
 #include "arch.h"
 #include "entries.h"
-#include "os/os.h"
 #include "os/text.h"
+#include "os/unix/elf.h"
 
 enum {
 	/* Of Linux's /proc/self/stat. */
@@ -33,7 +33,8 @@ mon_os_prepare(void)
 
 	if (prepared)
 		return true;
-	if ((!constructed && !mon_unix_is_usable_early()) || mon_local.inside)
+	if ((!constructed && !mon_unix_is_usable_early()) || mon_local.inside ||
+	    !mon_is_own_libc())
 		return false;
 	saved_errno = errno;
 	mon_local.inside = true; /* these may call a profiled malloc */
@@ -42,6 +43,7 @@ mon_os_prepare(void)
 	mon_unix_prepare_threads();
 	mon_unix_watch_forks();
 	mon_unix_prepare_system();
+	mon_unix_find_program();
 	mon_prepare_guest();
 	mon_local.inside = false;
 	prepared = true;

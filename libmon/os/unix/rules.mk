@@ -13,8 +13,9 @@ SYSTEM_CFLAGS := -fPIC -fvisibility=hidden -fno-builtin-bcmp \
 UNUSED_SOURCES = entries/sample_looks.c unwind/pe.c format/pe.c
 FOLDERS = libmon/os $(foreach layer,os guest,libmon/$(layer)/unix \
 	libmon/$(layer)/$(SYSTEM)) libmon/arch/$(CPU)
-WRAPPER_SOURCES = $(wildcard $(FOLDERS:=/wrap_*.[cS]))
-SYSTEM_SOURCES = $(filter-out $(WRAPPER_SOURCES) %/shared_only.c, \
+# The program's handlers are called through stack.S, as through a wrapper.
+WRAPPER_SOURCES = $(wildcard $(FOLDERS:=/wrap_*.[cS]) libmon/arch/$(CPU)/stack.S)
+SYSTEM_SOURCES = $(filter-out $(WRAPPER_SOURCES) %/shared_only.c %/spawn.c, \
 	$(wildcard $(FOLDERS:=/*.[cS]) $(SHARED_HOOK_SOURCES)))
 
 OBJCOPY ?= $(call tool,objcopy)
@@ -41,6 +42,10 @@ $(O)/lib/mon/exports: $(O)/libmon/libmon.o
 	$(NM) -gP $< | awk 'BEGIN { print "{" } \
 	    $$2 ~ /[BDRTVW]/ { print "\t\"" $$1 "\";" } END { print "};" }' >$@
 
+$(O)/lib/mon/spawn.o: $(O)/libmon/guest/unix/spawn.o
+	@mkdir -p $(@D)
+	cp $< $@
+
 $(O)/libmon/profil.o: compat/profil.c
 	@mkdir -p $(@D)
 	$(CC) $(BASE_CFLAGS) $(CPPFLAGS) $(CFLAGS) -Ilibmon \
@@ -51,10 +56,18 @@ $(O)/lib/libmon.a: $(O)/libmon/libmon.o $(O)/libmon/start_always.o $(LIBC_GAPS)
 	rm -f $@
 	$(AR) rcs $@ $^
 
+# A static program may pass LD_PRELOAD on to one of musl's, whose loader gives up
+# if a name is missing.  With these weak, the library loads there and lies idle.
+GLIBC_NAMES = __getauxval __register_atfork _dl_find_object strerrordesc_np
+
+$(O)/libmon/shared.o: $(call libmon_objects,$(LIBMON_SOURCES) \
+    libmon/guest/unix/shared_only.c libmon/guest/unix/spawn.c)
+	$(CC) $(filter -m%,$(CFLAGS)) -r -nostdlib -o $@ $^
+	$(OBJCOPY) $(GLIBC_NAMES:%=--weaken-symbol=%) $@
+
 # No version script: a versioned mcount would lose to glibc's.  With glibc it
 # needs no start files, and they may lack the marks of PROTECTION.
-$(O)/lib/libmon.so.1: $(call libmon_objects,$(LIBMON_SOURCES) \
-    libmon/guest/unix/shared_only.c) $(LIBC_GAPS)
+$(O)/lib/libmon.so.1: $(O)/libmon/shared.o $(LIBC_GAPS)
 	@mkdir -p $(@D)
 	$(CC) $(filter -m%,$(CFLAGS)) $(LDFLAGS) -shared \
 	    $(if $(call defines,__GLIBC__),-nostartfiles) \

@@ -34,6 +34,7 @@ struct mon_os_guard {
 
 struct mon_os_file {
 	uint64_t device, inode;
+	uint64_t room; /* the length that a live file was given at first */
 };
 
 /* Any other model of thread-local storage may call malloc. */
@@ -64,11 +65,6 @@ typedef void mon_function(void);
 void mon_unix_call_locked(mon_function *action);
 
 struct dl_phdr_info;
-struct mon_os_image;
-
-/* Reads an image's program headers.  False if it has no code. */
-bool mon_unix_describe(
-    const struct dl_phdr_info *info, struct mon_os_image *image);
 
 /* Each system supplies the rest. */
 
@@ -93,10 +89,16 @@ bool mon_unix_list_directory(const char *path,
 /* The system's own part in a thread's beginning and end, with the lock. */
 void mon_unix_thread_begins(void);
 void mon_unix_thread_ends(uintptr_t stack_pointer);
+/* The length for a new live file, which may later be unable to grow. */
+uint64_t mon_unix_room_for(int descriptor);
 /* Arranges for private pages to be zeros in a child, if it can. */
 void mon_unix_wipe_on_fork(void *page, size_t size);
+/* Tells any checker of races that threads share this memory on purpose. */
+void mon_unix_share(const volatile void *memory, size_t size);
 const char *mon_unix_error_text(int error);
 const char *mon_unix_program_path(void);
 bool mon_unix_is_vdso(const struct dl_phdr_info *info);
+/* Its first page, or 0 if only the loader knows. */
+uintptr_t mon_unix_vdso(void);
 
 #endif

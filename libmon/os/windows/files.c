@@ -129,18 +129,19 @@ mon_os_create(const char *path, struct mon_os_file *file)
 	return MON_OS_DONE;
 }
 
-void
+bool
 mon_os_remove(const char *path, const struct mon_os_file *file)
 {
 	if (file != NULL) {
 		HANDLE handle = mon_windows_reopen(path, file);
 
 		if (handle == INVALID_HANDLE_VALUE)
-			return;
+			return true;
 		CloseHandle(handle);
 	}
 	for (int tries = 0; !DeleteFileW(wide(path)) && outwait(&tries);)
 		continue;
+	return true;
 }
 
 /* Fails while anyone may write to the file, even through a view. */

@@ -225,17 +225,12 @@ mon_os_image_stays(uintptr_t address, const void *index)
 void
 mon_os_list_images(void (*found)(const struct mon_os_image *))
 {
-	const struct entry *entry = entries;
-	struct mon_os_guard guard;
-	struct image copy;
+	for (const struct entry *entry = entries; entry; entry = entry->next) {
+		struct mon_os_image facts = entry->image.facts;
 
-	while (entry != NULL && mon_enter(&guard)) {
-		copy = entry->image;
-		entry = entry->next;
-		mon_leave(&guard);
-		copy.facts.path = copy.path;
-		if (copy.code.image.data != NULL)
-			found(&copy.facts);
+		facts.path = entry->image.path;
+		if (entry->image.code.image.data != NULL)
+			found(&facts);
 	}
 }
 

@@ -21,6 +21,14 @@ mon_os_map(size_t size)
 	return map_private(NULL, size);
 }
 
+/* Windows has no fork. */
+void *
+mon_os_map_for_family(size_t size)
+{
+	(void)size;
+	return NULL;
+}
+
 void
 mon_os_unmap(void *memory, size_t size)
 {
@@ -155,6 +163,14 @@ mon_os_map_file(const char *path, const struct mon_os_file *file,
 		view = move_into_file(mapping, offset, size, contents);
 	CloseHandle(mapping);
 	return view;
+}
+
+void *
+mon_os_map_further(
+    const struct mon_os_file *file, void *end, uint64_t offset, size_t size)
+{
+	(void)file, (void)end, (void)offset, (void)size;
+	return NULL;
 }
 
 /*

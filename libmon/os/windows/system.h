@@ -7,7 +7,7 @@
 
 /* mon.def and rules.mk say what is public. */
 #define MON_PUBLIC
-#define MON_OS_FINDS_IMAGES 1
+#define MON_OS_FIRST_MAPPING (2 * 1024 * 1024)
 
 /* Nothing that the runtime calls can change errno. */
 struct mon_os_guard {

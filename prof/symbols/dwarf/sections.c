@@ -59,7 +59,7 @@ try_shared_file(const char *path, struct mon_bytes id, struct dwarf *dwarf)
 	    .object = &object,
 	    .names = dwarf->scratch};
 
-	if (!is_regular_file(path) || (elf.file = fopen(path, "rb")) == NULL)
+	if (!is_regular_file(path) || (elf.file = open_input(path)) == NULL)
 		return false;
 	if (elf_open(&elf) && elf_read_identity(&elf) &&
 	    object.build_id_size == id.size &&
@@ -127,7 +127,7 @@ bool
 dwarf_load(const char *path, struct dwarf *dwarf)
 {
 	struct object object = {.path = path};
-	struct elf elf = {.file = fopen(path, "rb"),
+	struct elf elf = {.file = open_input(path),
 	    .size = file_size(path),
 	    .object = &object};
 	struct mon_bytes contents;

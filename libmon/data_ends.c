@@ -1,0 +1,4 @@
+/* Linked last; see os/images.h. */
+#include "os/images.h"
+
+char mon_data_ends;

@@ -1,0 +1,41 @@
+/*
+ * Lets a live file fill further after its process has lost the right to open
+ * it.  The file is made long at first, as one hole, and mremap maps more of it.
+ */
+#include <sys/mman.h>
+
+#include "os/linux/linux.h"
+
+enum {
+	USUAL_ROOM = 2 * 1024 * 1024,
+	/* Root may give up its rights for good.  This holds full tables. */
+	ROOTS_ROOM = 64 * 1024 * 1024
+};
+
+uint64_t
+mon_unix_room_for(int descriptor)
+{
+	struct stat status = {.st_uid = 1};
+
+	mon_sys_fstat(descriptor, &status);
+	return status.st_uid == 0 ? ROOTS_ROOM : USUAL_ROOM;
+}
+
+/* With 0 for the old size, mremap makes a second mapping from that page on. */
+void *
+mon_os_map_further(
+    const struct mon_os_file *file, void *end, uint64_t offset, size_t size)
+{
+	const size_t page = mon_os_page_size();
+	long start;
+
+	if (offset + size > file->room)
+		return NULL;
+	start = MON_CALL(
+	    mremap, (char *)end - page, 0, page + size, MREMAP_MAYMOVE);
+	if (mon_call_failed(start))
+		return NULL;
+	mon_os_unmap((void *)start, page);
+	mon_hide_from_race_checkers((char *)start + page, size);
+	return (char *)start + page;
+}

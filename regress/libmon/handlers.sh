@@ -1,0 +1,37 @@
+# shellcheck shell=sh source=regress/libmon/helpers.sh
+# A handler runs as it does alone, and its time is sampled or explained.
+. "$HERE/helpers.sh"
+
+# as_unprofiled SCENARIO [ARGUMENT]: the plain build proves the checks.
+as_unprofiled() {
+	need_linux_back_end 'leaves handlers and masks alone'
+	build_plain handlers.c
+	run_quietly ./plain "$@"
+	build handlers.c -p
+	run_quietly ./prog "$@"
+	report
+}
+
+test_handler_without_a_stack_keeps_its_room() {
+	as_unprofiled room
+	took use_much_stack 0.01 0.2
+}
+
+test_handler_with_a_full_mask_is_sampled() {
+	as_unprofiled full_mask alone
+	took reload 0.04 0.08
+	took afterwards 0.005 0.03
+}
+
+test_time_that_a_handlers_mask_hides_has_its_cause() {
+	need_native 'the ticks are those of the emulator'
+	as_unprofiled full_mask shared
+	took reload 0 0
+	contains advice 'unsampled and in no row; for .* s SIGURG.* was blocked'
+}
+
+test_thread_that_begins_with_all_blocked_is_sampled() {
+	need_native 'a signal can be lost in the queue that the emulator keeps'
+	as_unprofiled born_blocked
+	took afterwards 0.005 0.03
+}
