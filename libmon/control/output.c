@@ -175,10 +175,8 @@ write_anywhere(void *argument)
 }
 
 static void
-complain(struct mon_os_failure failure)
+complain(struct mon_os_failure failure, const char *live)
 {
-	const char *live = mon_arena_file();
-
 	mon_name_profile(&target, "", mon_own_pid(), mon_first_rank());
 	mon_complain("libmon: cannot write ", target.data, ": ", failure.text,
 	    live != NULL ? "; the profile is in " : "",
@@ -190,12 +188,15 @@ complain(struct mon_os_failure failure)
 }
 
 bool
-mon_output_write(
-    struct mon_allocator *memory, const struct mon_profile *profile)
+mon_output_write(struct mon_allocator *memory, enum mon_status status,
+    const struct mon_profile *profile)
 {
-	struct writing writing = {.failure.text = "Out of memory"};
+	const bool is_lost = status != MON_OK && status != MON_NO_MEMORY;
+	struct writing writing = {.failure.text = is_lost ?
+		"its live file was truncated during the run" :
+		"Out of memory"};
 
-	if (profile != NULL &&
+	if (status == MON_OK &&
 	    mon_encode(profile, memory, &writing.file) == MON_OK)
 		mon_os_with_files(write_anywhere, &writing);
 	if (writing.failure.text == NULL) {
@@ -209,8 +210,8 @@ mon_output_write(
 	 * whole.
 	 */
 	if (!has_complained && !mon_is_under_prof() &&
-	    !(mon_is_forked() && mon_arena_is_in_file()))
-		complain(writing.failure);
+	    (is_lost || !mon_is_forked() || !mon_arena_is_in_file()))
+		complain(writing.failure, is_lost ? NULL : mon_arena_file());
 	has_complained = true;
 	return false;
 }

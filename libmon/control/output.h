@@ -4,9 +4,9 @@
 
 #include "format/profile.h"
 
-/* The profile is NULL if there was no memory to gather it. */
-bool mon_output_write(
-    struct mon_allocator *memory, const struct mon_profile *profile);
+/* The status is that of gathering the profile. */
+bool mon_output_write(struct mon_allocator *memory, enum mon_status status,
+    const struct mon_profile *profile);
 
 /* Removes what a forked child last wrote, as its recording goes on after all.
  */

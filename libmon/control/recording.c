@@ -200,13 +200,13 @@ mon_recording_write(bool fill_buffer)
 {
 	struct mon_scratch scratch = mon_scratch_open();
 	struct mon_profile profile;
-	bool gathered;
+	enum mon_status status;
 
 	complete();
-	gathered = mon_arena_gather(&scratch.allocator, &profile) == MON_OK;
-	if (gathered && fill_buffer)
+	status = mon_arena_gather(&scratch.allocator, &profile);
+	if (status == MON_OK && fill_buffer)
 		mon_buffer_fill(&profile, &scratch.allocator);
-	if (mon_output_write(&scratch.allocator, gathered ? &profile : NULL))
+	if (mon_output_write(&scratch.allocator, status, &profile))
 		mon_arena_remove_file();
 	mon_scratch_close(&scratch);
 }

@@ -28,8 +28,9 @@ static struct extents current, inherited, abandoned;
 static struct mon_text path;
 static struct mon_os_file file;
 static bool has_file;
-static bool in_file;	 /* every extent is, so new chunks will be */
-static size_t committed; /* of the last extent */
+static bool in_file; /* every extent is, so new chunks will be */
+static volatile bool has_left_file, was_truncated; /* see mon_arena_rescue() */
+static size_t committed;			   /* of the last extent */
 
 static struct mon_live_header *
 own_header(void)
@@ -143,11 +144,11 @@ mon_arena_publish(void)
 bool
 mon_arena_open(void)
 {
-	uint8_t *data = mon_os_map(FIRST_EXTENT_SIZE);
+	uint8_t *data = was_truncated ? NULL : mon_os_map(FIRST_EXTENT_SIZE);
 
 	inherited = current;
 	current.count = 0;
-	has_file = in_file = false;
+	has_file = in_file = has_left_file = false;
 	mon_header_place((struct mon_live_header *)data);
 	if (data == NULL)
 		return false;
@@ -194,6 +195,7 @@ mon_arena_go_live(const char *new_path)
 	mon_text_set(&path, new_path);
 	mon_flag_set(MON_PARTIAL, false);
 	has_file = in_file = true;
+	has_left_file = false;
 	mon_arena_publish();
 	for (size_t i = 0; i < current.count; i++) {
 		const struct extent *extent = &current.list[i];
@@ -230,9 +232,12 @@ mon_arena_gather(struct mon_allocator *memory, struct mon_profile *profile)
 {
 	struct mon_live_header *header = memory->take(memory, sizeof(*header));
 	struct mon_bytes parts[1 + MOST_EXTENTS];
+	enum mon_status status;
 
 	if (header == NULL)
 		return MON_NO_MEMORY;
+	if (has_left_file)
+		outgrow_file();
 	/* The file's own header may describe less than memory holds. */
 	*header = *own_header();
 	header->run[MON_FLAGS] &= ~(uint64_t)MON_PARTIAL;
@@ -246,7 +251,8 @@ mon_arena_gather(struct mon_allocator *memory, struct mon_profile *profile)
 		    extent->data + skipped, extent->used - skipped};
 		header->used += extent->used;
 	}
-	return mon_gather_packed(parts, current.count + 1, memory, profile);
+	status = mon_gather_packed(parts, current.count + 1, memory, profile);
+	return was_truncated ? MON_CUT : status;
 }
 
 const char *
@@ -259,4 +265,37 @@ bool
 mon_arena_is_in_file(void)
 {
 	return in_file;
+}
+
+static bool
+holds(const struct extents *extents, uintptr_t address)
+{
+	for (size_t i = 0; i < extents->count; i++)
+		if (address - (uintptr_t)extents->list[i].data <
+		    extents->list[i].size)
+			return true;
+	return false;
+}
+
+/* A page that the disk has no room to rewrite can still be read. */
+bool
+mon_arena_rescue(uintptr_t address)
+{
+	const size_t size = mon_os_page_size();
+	void *page = (void *)(address & ~(size - 1)), *copy = NULL;
+	bool is_rescued;
+
+	if (!holds(&current, address) && !holds(&inherited, address))
+		return false;
+	if (mon_os_readable(address) && (copy = mon_os_map(size)) != NULL)
+		memcpy(copy, page, size);
+	has_left_file = true;
+	if (copy == NULL)
+		was_truncated = true;
+	is_rescued = mon_os_map_over(page, size);
+	if (is_rescued && copy != NULL)
+		memcpy(page, copy, size);
+	if (copy != NULL)
+		mon_os_unmap(copy, size);
+	return is_rescued;
 }

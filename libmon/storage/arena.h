@@ -32,6 +32,13 @@ bool mon_arena_is_in_file(void);
 /* Removes any file, unless that is now denied.  The data stays. */
 void mon_arena_remove_file(void);
 
+/*
+ * After a fault in the file's memory, puts a private page there.  If the file
+ * was truncated that is zeros, and nothing can be gathered any more.  False for
+ * any other address.  Needs no lock.
+ */
+bool mon_arena_rescue(uintptr_t address);
+
 /* Only for encoding: see mon_gather_packed(). */
 enum mon_status mon_arena_gather(
     struct mon_allocator *memory, struct mon_profile *profile);

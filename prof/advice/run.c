@@ -56,7 +56,10 @@ explain_samples(const struct report *report, const struct options *options,
 	    has_flag(report, MON_RESTRICTED) ? " in the range" : "";
 	const char *cure = cure_for_few_samples(report);
 
-	if (samples >= FEW_SAMPLES || run[MON_UNSAMPLED_THREADS] > 0)
+	/* A longer run is no cure if the work was done by what is missing. */
+	if (samples >= FEW_SAMPLES || run[MON_UNSAMPLED_THREADS] > 0 ||
+	    run[MON_LEFT_OUT] > 0 ||
+	    run[MON_CALLING_CHILDREN] > run[MON_CHILDREN_HELD])
 		return;
 	if (report->inside_ns == 0 && options->dialect->says_no_time)
 		fputs("No time accumulated\n", stderr);

@@ -14,6 +14,10 @@
 	"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ" \
 	"0123456789+,-./:=@_"
 
+enum {
+	MOST_UNFINISHED_NAMED = 5
+};
+
 /* One profile of a job, by which those of its other processes are found. */
 struct job_member {
 	const char *path;
@@ -36,7 +40,7 @@ struct loader {
 
 	struct table processes, jobs;
 	struct job_member *members;
-	size_t member_count;
+	size_t member_count, unfinished_count;
 };
 
 static bool
@@ -197,8 +201,6 @@ explain_file(const struct input *input, const struct options *options,
 {
 	const struct profile *profile = &input->profile;
 
-	if ((profile->mon.run[MON_FLAGS] & MON_COMPLETE) == 0)
-		explain_unfinished(input, advice);
 	if (profile->origin == FROM_NOTES && options->hz > 0)
 		advise(advice,
 		    "%s: --hz is ignored, as this profile holds its own times",
@@ -254,6 +256,9 @@ add_input(struct loader *loader, struct input *input)
 
 	if (input->is_running && !has_ended(part->mon.run))
 		note_left_out(&loader->sum.profile, 0, "it is still running");
+	if ((part->mon.run[MON_FLAGS] & MON_COMPLETE) == 0 &&
+	    ++loader->unfinished_count <= MOST_UNFINISHED_NAMED)
+		explain_unfinished(input, loader->advice);
 	explain_file(input, loader->options, &loader->program, loader->advice);
 	if (part->origin != FROM_NOTES && loader->program.is_binary)
 		look_for_another_build(part, &loader->program, loader->advice);
@@ -387,6 +392,9 @@ add_profiles(struct loader *loader)
 	for (size_t i = 0; i < loader->member_count; i++)
 		if (!add_rest_of_job(loader, &loader->members[i]))
 			return false;
+	if (loader->unfinished_count > MOST_UNFINISHED_NAMED)
+		advise(loader->advice, "%zu more of the runs did not finish",
+		    loader->unfinished_count - MOST_UNFINISHED_NAMED);
 	return true;
 }
 

@@ -10,6 +10,8 @@
 #include <signal.h>
 #include <unistd.h>
 
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+
 #ifdef BUSY
 int
 main(int argc, char **argv)
@@ -142,6 +144,8 @@ main(int argc, char **argv)
 		CHECK(errno == ENOENT);
 		after_failure();
 	} else if (strcmp(argv[1], "catch") == 0) {
+		CHECK(sigset(SIGPROF, SIG_DFL) == SIG_DFL);
+		spin(12);
 		CHECK(signal(SIGPROF, count_signal) == SIG_DFL);
 		with_handler();
 		raise(SIGPROF);

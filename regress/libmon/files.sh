@@ -160,3 +160,11 @@ test_runs_at_once_in_one_directory() {
 	done
 	equal "$(find . -name 'mon.out*[a-z]*')" '' 'other files'
 }
+
+test_only_its_owner_may_write_the_live_file() {
+	build processes.c -p
+	umask 0
+	# shellcheck disable=SC2086 # RUN may hold several words
+	exits 3 $RUN ./prog ending _exit
+	equal "$(find mon.out.live -perm 644)" mon.out.live 'files of mode 644'
+}

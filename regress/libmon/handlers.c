@@ -4,7 +4,10 @@
 #include <pthread.h>
 #include <setjmp.h>
 #include <signal.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
+#include <sys/wait.h>
 
 enum {
 	MEGABYTE = 1 << 20
@@ -151,4 +154,67 @@ born_blocked(void)
 	CHECK(pthread_join(thread, NULL) == 0);
 }
 
-MAIN(SCENARIO(room), SCENARIO(full_mask), SCENARIO(born_blocked))
+static void
+leaf(void)
+{
+}
+
+static void *
+call_and_spin(void *unused)
+{
+	SPEND (12)
+		leaf();
+	return unused;
+}
+
+static void
+abort_here(int number)
+{
+	_exit(number);
+}
+
+/* truncated BYTES [handled]: the live file is cut, and all goes on. */
+static void
+truncated(void)
+{
+	pthread_t thread;
+	int status = 1;
+
+	if (arguments[1] != NULL)
+		handle(SIGBUS, abort_here, SA_ONSTACK, false);
+	call_and_spin(NULL);
+	CHECK(pthread_create(&thread, NULL, call_and_spin, NULL) == 0);
+	CHECK(truncate("mon.out.live", number(arguments[0])) == 0);
+	afterwards();
+	if (fork() == 0)
+		_exit(call_and_spin(NULL) != NULL);
+	CHECK(wait(&status) > 0 && status == 0);
+	CHECK(pthread_join(thread, NULL) == 0);
+	CHECK(pthread_create(&thread, NULL, call_and_spin, NULL) == 0);
+	CHECK(pthread_join(thread, NULL) == 0);
+}
+
+static void
+leave(int number)
+{
+	siglongjmp(way_out, number);
+}
+
+/* The program's own fault is handled once, and then kills. */
+static void
+own_fault(void)
+{
+	volatile char *beyond =
+	    mmap(NULL, 1, PROT_READ, MAP_SHARED, fileno(tmpfile()), 0);
+
+	setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+	CHECK(beyond != MAP_FAILED && signal(SIGBUS, SIG_DFL) == SIG_DFL);
+	handle(SIGBUS, leave, (int)SA_RESETHAND, false);
+	if (sigsetjmp(way_out, 1) == 0)
+		CHECK(*beyond == 1);
+	CHECK(write(STDOUT_FILENO, "handled\n", 8) == 8);
+	CHECK(*beyond == 1);
+}
+
+MAIN(SCENARIO(truncated), SCENARIO(own_fault), SCENARIO(room),
+    SCENARIO(full_mask), SCENARIO(born_blocked))

@@ -35,3 +35,25 @@ test_thread_that_begins_with_all_blocked_is_sampled() {
 	as_unprofiled born_blocked
 	took afterwards 0.005 0.03
 }
+
+test_truncated_live_file_does_not_end_the_program() {
+	need_linux_back_end 'does not handle SIGBUS'
+	need_native 'the fault kills the emulator itself'
+	for mode in -p --timed; do
+		build handlers.c $mode
+		for how in 0 '0 handled' 4096 12288; do
+			rm -f mon.out*
+			# shellcheck disable=SC2086 # one word or two
+			run ./prog truncated $how
+			contains err '^libmon: cannot write mon.out: .* was truncated'
+			[ ! -e mon.out ] || fail 'a profile was made of the rest'
+		done
+	done
+}
+
+test_programs_own_bus_error_is_its_own() {
+	build handlers.c -p
+	# shellcheck disable=SC2086 # RUN may hold several words
+	exits 135 $RUN ./prog own_fault
+	equal "$(cat out)" handled output
+}

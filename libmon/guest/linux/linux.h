@@ -11,6 +11,8 @@ void mon_linux_take_sample(const siginfo_t *info, const ucontext_t *context);
 
 /* wrap_action.c */
 void mon_linux_prepare_signals(void);
+int mon_linux_real_sigaction(
+    int number, const struct sigaction *action, struct sigaction *old);
 /* Whether the sampler has the signal, and the program no handler for it. */
 bool mon_linux_has_signal_alone(void);
 bool mon_linux_has_signal(void);
@@ -20,6 +22,12 @@ void mon_linux_stop_ignoring(void);
 /* sigaction(), by a name that the program cannot have taken. */
 int mon_linux_set_action(
     int number, const struct sigaction *action, struct sigaction *old);
+
+/* wrap_fault.c */
+void mon_linux_claim_faults(void);
+/* sigaction() for SIGBUS.  False, with nothing done, until that is claimed. */
+bool mon_linux_set_fault_action(
+    const struct sigaction *action, struct sigaction *old);
 
 /* wrap_mask.c */
 /* As the program sees the masks.  Returns the old one. */

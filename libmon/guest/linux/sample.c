@@ -25,5 +25,5 @@ mon_linux_take_sample(const siginfo_t *info, const ucontext_t *context)
 	struct delivery delivery = {
 	    context, {info->si_code != SI_TIMER, mon_linux_delay()}};
 
-	mon_os_aside(take_sample, &delivery);
+	mon_linux_aside_in_handler(take_sample, &delivery);
 }

@@ -18,8 +18,8 @@ static bool is_claimed;
 static int ignoring_threads; /* that are starting a program */
 static mon_handler *volatile relayed[NSIG];
 
-static int
-real_sigaction(
+int
+mon_linux_real_sigaction(
     int number, const struct sigaction *action, struct sigaction *old)
 {
 	static mon_function *cache;
@@ -109,7 +109,7 @@ install(void)
 	if (!is_handler(&programs) || has_flag(&programs, SA_RESTART))
 		action.sa_flags |= (int)SA_RESTART;
 	mon_put_mask(&action.sa_mask, MON_HELD_SIGNALS);
-	real_sigaction(MON_SAMPLE_SIGNAL, &action, NULL);
+	mon_linux_real_sigaction(MON_SAMPLE_SIGNAL, &action, NULL);
 }
 
 void
@@ -118,8 +118,10 @@ mon_claim_signal(void)
 	static pid_t claimant;
 	const bool is_new_process = claimant != mon_fork_page.pid;
 
-	if (!is_claimed)
-		real_sigaction(MON_SAMPLE_SIGNAL, NULL, &programs);
+	if (!is_claimed) {
+		mon_linux_real_sigaction(MON_SAMPLE_SIGNAL, NULL, &programs);
+		mon_linux_claim_faults();
+	}
 	/* A child has none of the threads that were having it ignored. */
 	if (!is_claimed || (is_new_process && ignoring_threads > 0)) {
 		ignoring_threads = 0;
@@ -156,10 +158,10 @@ begin_ignoring(void *result)
 
 	if (!mon_enter(&guard))
 		return;
-	real_sigaction(MON_SAMPLE_SIGNAL, NULL, &current);
+	mon_linux_real_sigaction(MON_SAMPLE_SIGNAL, NULL, &current);
 	if (programs.sa_handler == SIG_IGN &&
 	    (is_own_process() || current.sa_sigaction == on_signal)) {
-		real_sigaction(MON_SAMPLE_SIGNAL, &programs, NULL);
+		mon_linux_real_sigaction(MON_SAMPLE_SIGNAL, &programs, NULL);
 		ignoring_threads += is_own_process();
 		*(bool *)result = true;
 	}
@@ -192,7 +194,7 @@ mon_linux_stop_ignoring(void)
 void
 mon_linux_prepare_signals(void)
 {
-	real_sigaction(MON_SAMPLE_SIGNAL, NULL, NULL);
+	mon_linux_real_sigaction(MON_SAMPLE_SIGNAL, NULL, NULL);
 }
 
 struct change {
@@ -225,7 +227,7 @@ change_sample_action(void *argument)
 		mon_leave(&guard);
 	}
 	if (!is_shared)
-		change->result = real_sigaction(
+		change->result = mon_linux_real_sigaction(
 		    MON_SAMPLE_SIGNAL, change->action ? &action : NULL, &old);
 	if (change->old != NULL)
 		*change->old = old.sa_sigaction == on_signal ? programs : old;
@@ -286,7 +288,7 @@ set_relayed_action(
 
 	relayed[number] = action->sa_sigaction;
 	through_relay.sa_sigaction = relay_for(action);
-	return real_sigaction(number, &through_relay, old);
+	return mon_linux_real_sigaction(number, &through_relay, old);
 }
 
 int
@@ -298,13 +300,15 @@ mon_linux_set_action(
 
 	if (number == MON_SAMPLE_SIGNAL)
 		return set_sample_action(action, old);
-	if (number <= 0 || number >= NSIG)
-		return real_sigaction(number, action, old);
+	if (number == SIGBUS && mon_linux_set_fault_action(action, old))
+		return 0;
+	if (number <= 0 || number >= NSIG || number == SIGBUS)
+		return mon_linux_real_sigaction(number, action, old);
 	earlier = relayed[number];
 	if (relay_for(action) != NULL)
 		result = set_relayed_action(number, action, old);
 	else
-		result = real_sigaction(number, action, old);
+		result = mon_linux_real_sigaction(number, action, old);
 	if (result == 0 && old != NULL && is_relay(old))
 		old->sa_sigaction = earlier;
 	return result;

@@ -216,3 +216,23 @@ signal(int number, handler_function *handler)
 	return change_action(number, &action, &old) == 0 ? old.sa_handler :
 							   SIG_ERR;
 }
+
+#ifdef SIG_HOLD
+/* System V's.  libc's own would reach the kernel without passing through here.
+ */
+MON_PUBLIC handler_function *
+sigset(int number, handler_function *handler)
+{
+	const struct sigaction action = {.sa_handler = handler};
+	const bool holds = handler == SIG_HOLD;
+	struct sigaction old;
+	sigset_t one, mask;
+
+	sigemptyset(&one);
+	if (sigaddset(&one, number) != 0 ||
+	    change_action(number, holds ? NULL : &action, &old) != 0)
+		return SIG_ERR;
+	pthread_sigmask(holds ? SIG_BLOCK : SIG_UNBLOCK, &one, &mask);
+	return sigismember(&mask, number) == 1 ? SIG_HOLD : old.sa_handler;
+}
+#endif

@@ -112,10 +112,28 @@ mon_os_aside(void (*work)(void *), void *argument)
 	mon_change_mask(SIG_SETMASK, mask, NULL);
 }
 
+static MON_THREAD_LOCAL bool is_in_handler;
+
+/*
+ * If it left the signal stack, the kernel would take that to be free, and put
+ * the frame of a fault over the handler's.
+ */
+void
+mon_linux_aside_in_handler(void (*work)(void *), void *argument)
+{
+	if (!mon_linux_is_runtimes_stack((uintptr_t)&work)) {
+		mon_os_aside(work, argument);
+		return;
+	}
+	is_in_handler = true;
+	work(argument);
+	is_in_handler = false;
+}
+
 void
 mon_unix_hold_signals(struct mon_unix_hold *hold)
 {
-	hold->was_held = is_aside();
+	hold->was_held = is_in_handler || is_aside();
 	if (!hold->was_held)
 		mon_change_mask(SIG_BLOCK, MON_HELD_SIGNALS, &hold->mask);
 }

@@ -145,10 +145,10 @@ open_old(const char *path, int access)
 }
 
 static int
-open_new(const char *path)
+open_new(const char *path, mode_t mode)
 {
 	return MON_SYS(open)(
-	    path, O_RDWR | O_CREAT | O_EXCL | OPEN_FLAGS, 0666);
+	    path, O_RDWR | O_CREAT | O_EXCL | OPEN_FLAGS, mode);
 }
 
 /* 0 if it has the lock now, or else the error. */
@@ -158,10 +158,12 @@ try_lock(int descriptor, int kind)
 	return MON_SYS(flock)(descriptor, kind | LOCK_NB) == 0 ? 0 : errno;
 }
 
+/* A daemon has no umask, and whoever can write the file can write its memory.
+ */
 enum mon_os_outcome
 mon_os_create(const char *path, struct mon_os_file *file)
 {
-	const int descriptor = open_new(path);
+	const int descriptor = open_new(path, 0644);
 
 	if (descriptor < 0)
 		return failed();
@@ -316,7 +318,7 @@ write_sparsely(int descriptor, struct mon_bytes contents)
 enum mon_os_outcome
 mon_os_write(const char *path, struct mon_bytes contents)
 {
-	const int descriptor = open_new(path);
+	const int descriptor = open_new(path, 0666);
 	enum mon_os_outcome outcome = MON_OS_DONE;
 
 	if (descriptor < 0)
