@@ -193,12 +193,10 @@ mention_unfinished(const struct collector *collector, bool is_running,
 	for (size_t i = 0; i < collector->unfinished_count; i++) {
 		const struct process *process = &collector->unfinished[i];
 
-		/* reap_children() has said how the command itself was killed.
-		 */
+		/* How the command itself ended is known for certain. */
 		if (process->is_running != is_running ||
 		    !is_unfinished(collector, process) ||
-		    (process->pid == (uint64_t)job->child &&
-			job->ending.is_killed))
+		    process->pid == (uint64_t)job->child)
 			continue;
 		if (count++ == 0 ||
 		    process->may_lack_calls > shown->may_lack_calls)
@@ -225,8 +223,8 @@ mention_ends(const struct collector *collector, struct profile *total)
 	if (job->ending.is_killed)
 		note_unfinished(total, "the command was killed", true);
 	mention_unfinished(collector, false,
-	    "was killed, or became a program that left no profile; the report "
-	    "has it until then",
+	    "was killed, or left by a direct system call; the report has it "
+	    "until then",
 	    total);
 	if (mention_unfinished(collector, true,
 		"is still running; the report has it until now, so keep it in "
