@@ -3,6 +3,7 @@
 #include "control/identity.h"
 #include "control/live_file.h"
 #include "control/names.h"
+#include "control/output.h"
 #include "storage/arena.h"
 #include "storage/header.h"
 
@@ -135,8 +136,11 @@ go_live(void *unused)
 
 	(void)unused;
 	if (!mon_has_profile_directory()) {
-		self = (struct mon_live_writer){
-		    mon_os_host(), mon_os_birth().mark};
+		const struct mon_os_birth birth = mon_os_birth();
+
+		if (!mon_is_forked())
+			mon_output_join_predecessor(birth.earliest_date_ns);
+		self = (struct mon_live_writer){mon_os_host(), birth.mark};
 		mon_header_set_writer(self);
 	}
 	/* Whoever loses a race for the name must still join the winner. */

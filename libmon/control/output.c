@@ -216,6 +216,17 @@ mon_output_write(struct mon_allocator *memory, enum mon_status status,
 	return false;
 }
 
+void
+mon_output_join_predecessor(uint64_t born_ns)
+{
+	uint64_t run[MON_FACTS];
+
+	mon_name_profile(&target, "", mon_own_pid(), 1);
+	if (born_ns != 0 && read_facts(target.data, run) &&
+	    run[MON_STARTED] >= born_ns)
+		mon_join_job(run[MON_JOB]);
+}
+
 static void
 withdraw(void *unused)
 {

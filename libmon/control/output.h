@@ -12,6 +12,12 @@ bool mon_output_write(struct mon_allocator *memory, enum mon_status status,
  */
 void mon_output_withdraw(void);
 
+/*
+ * If this process wrote a profile as a forked child, before an exec, joins that
+ * job.  Within mon_os_with_files().
+ */
+void mon_output_join_predecessor(uint64_t born_ns);
+
 /* A failure is reported only once, until this is called. */
 void mon_output_afresh(void);
 

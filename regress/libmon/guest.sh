@@ -169,6 +169,8 @@ test_time_with_sigurg_blocked_is_unsampled() {
 test_memory_can_be_locked_under_the_usual_limit() {
 	need_linux_back_end 'maps more at first'
 	need_native "the emulator's memory would count"
+	! $CC -print-file-name=libpthread.so | grep -q / ||
+	    skip "an old glibc's libpthread, libdl and librt take 2 MB each"
 	cat >locked.c <<-'EOF'
 	#include <stdio.h>
 	#include <sys/mman.h>

@@ -18,6 +18,7 @@ test_handler_without_a_stack_keeps_its_room() {
 }
 
 test_handler_with_a_full_mask_is_sampled() {
+	need_native "a handler's mask may be ignored"
 	as_unprofiled full_mask alone
 	took reload 0.04 0.08
 	took afterwards 0.005 0.03

@@ -4,8 +4,9 @@
 
 # ISO C keeps these from programs: its own functions, and some prefixes.
 RESERVED='_.*|(mem|str|tss_|thrd_)[a-z].*|atexit|exit|getenv|rename'
-# libc has no other name for these.  Only musl needs getauxval.
-UNAVOIDABLE='dlsym|dl_iterate_phdr|getauxval|pthread_atfork'
+# libc has no other name for these.  Only musl needs getauxval, and only
+# glibc before 2.36 dlvsym.
+UNAVOIDABLE='dlsym|dlvsym|dl_iterate_phdr|getauxval|pthread_atfork'
 # Only sigwait and its kin call the first two, and pthread_create the third.  The
 # rest are never called, and only bring a member of a static libc into the link.
 IN_WRAPPERS='pthread_setcanceltype|pthread_testcancel|pthread_attr_getstacksize'

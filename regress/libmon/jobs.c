@@ -94,6 +94,7 @@ leave_child(void)
 	CHECK(pipe(ends) == 0);
 	if (fork() != 0)
 		return;
+	work(2);
 	close(ends[1]);
 	CHECK(read(ends[0], ends + 1, 1) == 0);
 	execvp(arguments[0], arguments);

@@ -100,8 +100,8 @@ test_rank_that_crashes_before_another_starts() {
 test_program_that_starts_after_its_parent_has_stopped() {
 	prepare
 	$RUN ./prog leave_child $RUN ./prog count 10 | cat
-	remove_idle_children
-	each_has '1 10' mon.out*
+	each_has '1 2 10' mon.out*
+	[ -n "$RUN" ] || [ "$SYSTEM" = posix ] || { report --job prog && called leaf 13; }
 }
 
 test_programs_that_a_daemon_starts() {

@@ -16,6 +16,7 @@ as_unprofiled() {
 	run_quietly ./prog start $state ./plain "$@"
 	diff expected out
 	equal "$(grep -c '' out)" $# 'programs that ran'
+	equal "$(find . -name '*.live')" '' 'live files'
 	report
 }
 

@@ -6,6 +6,8 @@
 
 #include "arch/common.h"
 
+#define MON_GLIBC_SPAWN "GLIBC_2.15"
+
 #define MON_KERNEL_ALIGNS_PAIRS 1
 
 /* These are in kernel.S. */

@@ -6,6 +6,9 @@
 
 #include "arch/common.h"
 
+#define MON_GLIBC_SPAWN "GLIBC_2.15"
+#define MON_GLIBC_POPEN "GLIBC_2.1"
+
 /* Only mmap2 has a sixth argument, which goes in the frame pointer. */
 MON_INLINE long
 mon_kernel_call(long number, long a, long b, long c, long d, long e, long f)

@@ -6,6 +6,8 @@
 
 #include "arch/common.h"
 
+#define MON_GLIBC_SPAWN "GLIBC_2.15"
+
 MON_INLINE long
 mon_kernel_call(long number, long a, long b, long c, long d, long e, long f)
 {

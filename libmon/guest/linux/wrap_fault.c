@@ -5,6 +5,10 @@
 #include "guest/linux/linux.h"
 #include "storage/arena.h"
 
+enum {
+	MEMORY_WENT_BAD = 5 /* BUS_MCEERR_AO, which no instruction repeats */
+};
+
 static struct sigaction programs;
 static bool is_claimed;
 
@@ -20,7 +24,7 @@ install(void)
 		action.sa_flags = SA_RESTART;
 	if (programs.sa_handler != SIG_IGN) {
 		action.sa_sigaction = on_fault;
-		action.sa_flags |= SA_SIGINFO;
+		action.sa_flags |= (int)SA_SIGINFO;
 		action.sa_flags &= ~(int)SA_RESETHAND;
 	}
 	mon_linux_real_sigaction(SIGBUS, &action, NULL);
@@ -42,8 +46,7 @@ rescue(void *argument)
 	errno = saved_errno;
 }
 
-/* For the default, the same signal comes again as this one returns, and kills.
- */
+/* For the default, the signal comes again as this returns, and kills. */
 static void
 on_fault(int number, siginfo_t *info, void *context)
 {
@@ -55,8 +58,9 @@ on_fault(int number, siginfo_t *info, void *context)
 		return;
 	if (programs.sa_handler == SIG_DFL) {
 		mon_linux_real_sigaction(SIGBUS, &programs, NULL);
-		MON_CALL(rt_tgsigqueueinfo, mon_sys_getpid(),
-		    mon_os_thread_id(), SIGBUS, info);
+		if (info->si_code <= 0 || info->si_code == MEMORY_WENT_BAD)
+			MON_CALL(rt_tgsigqueueinfo, mon_sys_getpid(),
+			    mon_os_thread_id(), SIGBUS, info);
 		return;
 	}
 	if ((programs.sa_flags & (int)SA_RESETHAND) != 0)

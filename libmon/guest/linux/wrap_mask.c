@@ -153,10 +153,12 @@ mon_linux_begin_mask(bool creator_lets_through)
 		set_blocking(true);
 }
 
-/* The recording may have begun already, and left a sample behind the mask. */
+/* The recording may be yet to begin, or have left a sample behind the mask. */
 void
 mon_unix_adopt_mask(void)
 {
+	if (mon_linux_hides_samples(mon_current_mask()))
+		mon_unix_call_locked(mon_claim_signal);
 	mon_linux_begin_mask(lets_through);
 	if (mon_linux_blocks_samples() && mon_linux_has_signal())
 		drop_pending_samples();

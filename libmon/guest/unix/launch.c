@@ -1,3 +1,4 @@
+#include <dlfcn.h>
 #include <errno.h>
 #include <string.h>
 
@@ -7,6 +8,56 @@
 
 #define PRELOAD "LD_PRELOAD="
 #define RUNTIME "/libmon.so.1"
+
+static mon_function *reals[MON_LAUNCHERS];
+static MON_THREAD_LOCAL bool is_spawning;
+
+/* Before glibc 2.36, dlsym gives the oldest version of a function. */
+#if defined(__GLIBC__) && __GLIBC_MINOR__ < 36
+#define FIND_VERSION(name, version) dlvsym(RTLD_NEXT, name, version)
+#else
+#define FIND_VERSION(name, version) dlsym(RTLD_NEXT, name)
+#endif
+
+void
+mon_unix_prepare_spawn(void)
+{
+#ifdef MON_GLIBC_SPAWN
+	reals[MON_SPAWN] =
+	    (mon_function *)FIND_VERSION("posix_spawn", MON_GLIBC_SPAWN);
+	reals[MON_SPAWNP] =
+	    (mon_function *)FIND_VERSION("posix_spawnp", MON_GLIBC_SPAWN);
+#endif
+#ifdef MON_GLIBC_POPEN
+	reals[MON_POPEN] =
+	    (mon_function *)FIND_VERSION("popen", MON_GLIBC_POPEN);
+#endif
+	mon_unix_wrapped(&reals[MON_SPAWN], "posix_spawn", NULL);
+	mon_unix_wrapped(&reals[MON_SPAWNP], "posix_spawnp", NULL);
+	mon_unix_wrapped(&reals[MON_SYSTEM], "system", NULL);
+	mon_unix_wrapped(&reals[MON_POPEN], "popen", NULL);
+}
+
+bool
+mon_unix_is_spawning(void)
+{
+	return is_spawning;
+}
+
+static int
+start(struct mon_launch *launch, char *const envp[])
+{
+	int result;
+
+	if (launch->launcher == MON_EXEC)
+		return launch->start(launch, NULL, envp);
+	if (reals[launch->launcher] == NULL) /* the runtime is not ready */
+		mon_unix_prepare_spawn();
+	is_spawning = true;
+	result = launch->start(launch, reals[launch->launcher], envp);
+	is_spawning = false;
+	return result;
+}
 
 bool
 mon_unix_next_path(struct mon_search *search, char path[MON_PATH_SIZE])
@@ -81,7 +132,7 @@ start_without_runtime(
 		else if (copy_other_preloads(others, preload))
 			*end++ = others;
 	*end = NULL;
-	return launch->start(launch, copy);
+	return start(launch, copy);
 }
 
 struct preparation {
@@ -101,7 +152,8 @@ prepare(void *argument)
 		return;
 	preparation->refuses_runtime =
 	    mon_unix_vet_program(launch, preparation->envp);
-	preparation->has_told_of_exec = launch->is_exec && mon_exec_begins();
+	preparation->has_told_of_exec =
+	    launch->launcher == MON_EXEC && mon_exec_begins();
 	mon_leave(&guard);
 }
 
@@ -116,10 +168,10 @@ _mon_launch(struct mon_launch *launch, char *const envp[])
 	mon_os_aside(prepare, &preparation);
 	if (preparation.refuses_runtime)
 		preload = mon_unix_find_variable(envp, PRELOAD);
-	changes = mon_unix_yield_signal(launch->is_exec);
+	changes = mon_unix_yield_signal(launch->launcher == MON_EXEC);
 	result = preload != NULL ?
 	    start_without_runtime(launch, envp, preload) :
-	    launch->start(launch, envp);
+	    start(launch, envp);
 	error = errno;
 	mon_unix_retake_signal(changes);
 	if (preparation.has_told_of_exec)

@@ -15,11 +15,22 @@
 #endif
 extern char **MON_ENVIRONMENT; /* NOLINT(readability-redundant-declaration) */
 
+enum mon_launcher {
+	MON_EXEC,
+	MON_SPAWN,
+	MON_SPAWNP,
+	MON_SYSTEM,
+	MON_POPEN,
+	MON_LAUNCHERS
+};
+
 struct mon_launch {
 	const char *file;	 /* NULL if it is not known */
 	const char *directories; /* to search, as in PATH; or NULL */
-	bool is_exec;		 /* or else it starts a child */
-	int (*start)(struct mon_launch *self, char *const envp[]);
+	enum mon_launcher launcher;
+	/* real is libc's function for the launcher; NULL for an exec. */
+	int (*start)(
+	    struct mon_launch *self, mon_function *real, char *const envp[]);
 };
 
 /* Calls start(), and keeps its result and errno.  Public for spawn.o alone. */

@@ -5,6 +5,7 @@
 
 #include "entries/process.h"
 #include "guest/unix/unix.h"
+#include "os/unix/elf.h"
 
 #define TEXT_OF(value) #value
 #define QUOTED(macro) TEXT_OF(macro)
@@ -47,11 +48,13 @@ in_parent(void)
 	mon_unix_release_signals(&hold_at_fork);
 }
 
+/* The popen of an old glibc forks, and then execs past the wrappers. */
 static void
 in_child(void)
 {
 	mon_unix_forget_process();
-	mon_unix_call_locked(NULL);
+	if (!mon_unix_is_spawning())
+		mon_unix_call_locked(NULL);
 	mon_unix_release_signals(&hold_at_fork);
 }
 
@@ -73,7 +76,10 @@ void
 mon_prepare_guest(void)
 {
 	pthread_atfork(before_fork, in_parent, in_child);
-	mon_unix_prepare_exec();
+	if (mon_unix_loader() != NULL) {
+		mon_unix_prepare_exec();
+		mon_unix_prepare_spawn();
+	}
 	mon_unix_prepare_wrappers();
 }
 
@@ -89,14 +95,17 @@ __attribute__((used)) static void
 construct(void)
 {
 	const int saved_errno = errno;
+	bool is_spare_copy;
 
 	if (!mon_is_own_libc())
 		return;
 	mon_unix_note_construction();
 	mon_os_prepare();
 	atexit(mon_exiting);
-	mon_ready(mon_unix_is_spare_copy());
-	mon_unix_adopt_mask();
+	is_spare_copy = mon_unix_is_spare_copy();
+	mon_ready(is_spare_copy);
+	if (!is_spare_copy)
+		mon_unix_adopt_mask();
 	errno = saved_errno;
 }
 

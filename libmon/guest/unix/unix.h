@@ -12,8 +12,11 @@
 mon_function *mon_unix_wrapped(
     mon_function **cache, const char *name, mon_function *static_twin);
 
-/* Finds the functions behind the wrappers of exec. */
+/* In a dynamic program, these find the functions behind those wrappers. */
 void mon_unix_prepare_exec(void);
+void mon_unix_prepare_spawn(void);
+/* Whether the thread is in one of the functions that spawn.c wraps. */
+bool mon_unix_is_spawning(void);
 
 /* Whether the program's hooks go to another copy of libmon. */
 bool mon_unix_is_spare_copy(void);

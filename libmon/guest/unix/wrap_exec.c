@@ -13,7 +13,7 @@
 
 #include "guest/unix/launch.h"
 #include "guest/unix/unix.h"
-#include "os/unix/elf.h"
+#include "os/text.h"
 
 #ifndef __linux__ /* not every system declares this */
 int execvpe(const char *, char *const[], char *const[]);
@@ -45,8 +45,6 @@ static mon_function *real_execve, *real_execvpe, *real_fexecve;
 void
 mon_unix_prepare_exec(void)
 {
-	if (mon_unix_loader() == NULL)
-		return;
 	mon_unix_wrapped(&real_execve, "execve", NULL);
 	mon_unix_wrapped(&real_execvpe, "execvpe", NULL);
 	mon_unix_wrapped(&real_fexecve, "fexecve", NULL);
@@ -62,8 +60,10 @@ call_execve(const char *path, char *const argv[], char *const envp[])
 }
 
 static int
-start_by_path(struct mon_launch *launch, char *const envp[])
+start_by_path(
+    struct mon_launch *launch, mon_function *unused, char *const envp[])
 {
+	(void)unused;
 	call_execve(launch->file, ((struct exec *)launch)->argv, envp);
 	return -1;
 }
@@ -71,7 +71,8 @@ start_by_path(struct mon_launch *launch, char *const envp[])
 static int
 execute(const char *path, char *const argv[], char *const envp[])
 {
-	struct exec exec = {{path, NULL, true, start_by_path}, .argv = argv};
+	struct exec exec = {
+	    {path, NULL, MON_EXEC, start_by_path}, .argv = argv};
 
 	return _mon_launch(&exec.launch, envp);
 }
@@ -118,10 +119,12 @@ search(const struct exec *exec, char *const envp[])
 }
 
 static int
-start_by_search(struct mon_launch *launch, char *const envp[])
+start_by_search(
+    struct mon_launch *launch, mon_function *unused, char *const envp[])
 {
 	const struct exec *exec = (struct exec *)launch;
 
+	(void)unused;
 	if (real_execvpe != NULL && !exec->has_own_directories)
 		((by_name *)real_execvpe)(launch->file, exec->argv, envp);
 	else
@@ -135,8 +138,8 @@ execute_in(const char *directories, const char *file, char *const argv[],
     char *const envp[])
 {
 	struct exec exec = {
-	    {file, directories != NULL ? directories : mon_unix_path(), true,
-		start_by_search},
+	    {file, directories != NULL ? directories : mon_unix_path(),
+		MON_EXEC, start_by_search},
 	    argv, .has_own_directories = directories != NULL};
 
 	return _mon_launch(&exec.launch, envp);
@@ -230,30 +233,44 @@ execvP(const char *file, const char *directories, char *const argv[])
 }
 #endif
 
+/* Linux has had a call for it only since 3.19. */
+static __attribute__((noinline)) void
+execute_descriptor(const struct exec *exec, char *const envp[])
+{
+	struct mon_text path;
+
+	errno = ENOSYS;
+#if defined(SYS_fexecve)
+	KERNEL(fexecve, exec->descriptor, exec->argv, envp);
+#elif defined(SYS_execveat)
+	KERNEL(execveat, exec->descriptor, "", exec->argv, envp, AT_EMPTY_PATH);
+#endif
+	if (errno != ENOSYS)
+		return;
+	mon_text_set(&path, "/proc/self/fd/");
+	mon_text_add_number(&path, (uint64_t)exec->descriptor);
+	call_execve(path.data, exec->argv, envp);
+}
+
 static int
-start_by_descriptor(struct mon_launch *launch, char *const envp[])
+start_by_descriptor(
+    struct mon_launch *launch, mon_function *unused, char *const envp[])
 {
 	const struct exec *exec = (struct exec *)launch;
 
-	errno = ENOSYS;
+	(void)unused;
 	if (real_fexecve != NULL)
 		((by_descriptor *)real_fexecve)(
 		    exec->descriptor, exec->argv, envp);
-#if defined(SYS_fexecve)
 	else
-		KERNEL(fexecve, exec->descriptor, exec->argv, envp);
-#elif defined(SYS_execveat)
-	else
-		KERNEL(execveat, exec->descriptor, "", exec->argv, envp,
-		    AT_EMPTY_PATH);
-#endif
+		execute_descriptor(exec, envp);
 	return -1;
 }
 
 MON_PUBLIC int
 fexecve(int descriptor, char *const argv[], char *const envp[])
 {
-	struct exec exec = {{NULL, NULL, true, start_by_descriptor}, argv,
+	struct exec exec = {{NULL, NULL, MON_EXEC, start_by_descriptor}, argv,
 	    .descriptor = descriptor};
 
 	return _mon_launch(&exec.launch, envp);
@@ -261,10 +278,11 @@ fexecve(int descriptor, char *const argv[], char *const envp[])
 
 #if defined(__GLIBC__) && __GLIBC_MINOR__ >= 34
 static int
-start_at(struct mon_launch *launch, char *const envp[])
+start_at(struct mon_launch *launch, mon_function *unused, char *const envp[])
 {
 	const struct exec *exec = (struct exec *)launch;
 
+	(void)unused;
 	KERNEL(execveat, exec->descriptor, exec->path, exec->argv, envp,
 	    exec->flags);
 	return -1;
@@ -275,8 +293,8 @@ execveat(int descriptor, const char *path, char *const argv[],
     char *const envp[], int flags)
 {
 	struct exec exec = {
-	    {descriptor == AT_FDCWD ? path : NULL, NULL, true, start_at}, argv,
-	    .path = path, .descriptor = descriptor, .flags = flags};
+	    {descriptor == AT_FDCWD ? path : NULL, NULL, MON_EXEC, start_at},
+	    argv, .path = path, .descriptor = descriptor, .flags = flags};
 
 	return _mon_launch(&exec.launch, envp);
 }

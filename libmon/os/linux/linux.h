@@ -135,7 +135,7 @@ mon_is_under_valgrind(void)
 /* aside.c.  The lowest byte of a stack with a guard below it; or NULL. */
 char *mon_linux_new_stack(size_t size);
 void mon_linux_free_stack(char *base, size_t size);
-/* mon_os_aside(), for a handler that has MON_HELD_SIGNALS blocked. */
+/* mon_os_aside(), for the last work of a signal handler. */
 void mon_linux_aside_in_handler(void (*work)(void *), void *argument);
 
 /* clock.c */
