@@ -32,9 +32,10 @@
  *				the kernel clears the word when it has ended
  *	MON_KERNEL_ALIGNS_PAIRS	defined if a 64-bit argument starts in an
  *				even register
- *	MON_GLIBC_SPAWN, MON_GLIBC_POPEN	the current version of posix_spawn
- *or popen, if glibc has an older one too MON_KERNEL_ASK_VALGRIND()
- *optional: a no-op that valgrind sees
+ *	MON_GLIBC_SPAWN		the current version of posix_spawn, if glibc
+ *				has an older one too
+ *	MON_GLIBC_POPEN		likewise
+ *	MON_KERNEL_ASK_VALGRIND()	optional: a no-op that valgrind sees
  *
  * windows/, for Windows
  *	its own hook, and what os/windows/machine.h lists

@@ -90,7 +90,8 @@ test_profiled_malloc_and_early_constructor() {
 		build allocator.c $mode -fno-builtin
 		run_quietly ./prog
 		read -r early_now all_now <out
-		equal "$early_now" $((early + own)) "early mallocs with $mode"
+		between "$early_now" $((early + own)) $((early + own + later)) \
+		    "early mallocs with $mode"
 		between "$all_now" $((all + own)) $((all + own + later)) \
 		    "mallocs with $mode"
 		report

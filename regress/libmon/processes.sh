@@ -59,7 +59,7 @@ test_commands_leave_no_litter() {
 	run_quietly ./prog commands
 	# A child that lasts for 10 ms of CPU time does leave a profile.
 	for lasting in mon.out.*[0-9]; do
-		[ -f "$lasting" ] && [ -z "$RUN" ] || continue
+		if [ ! -f "$lasting" ] || [ -n "$RUN" ]; then continue; fi
 		report prog "$lasting"
 		between "$(field cpu_seconds)" 0.01 1e9 "the age of $lasting"
 		rm "$lasting"

@@ -366,7 +366,7 @@ test_constructors_of_libraries_are_sampled() {
 other() {
 	prepare
 	echo 'int puts(const char *); int main(void) { return puts("ran") < 0; }' >other.c
-	$1 -o other other.c 2>/dev/null && ./other >out ||
+	{ $1 -o other other.c 2>/dev/null && ./other >out; } ||
 	    lack_tool "$1 does not work here"
 	printf '#!%s/other\n' "$PWD" >script
 	chmod +x script
