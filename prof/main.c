@@ -230,8 +230,7 @@ run(struct task *task, struct refusal *why)
 		else if (task->kept_in == NULL && !options->has_gate)
 			advise(task->advice,
 			    "to keep the profile, put --save=FILE before "
-			    "--run; "
-			    "then prof FILE reports on it");
+			    "--run; then prof FILE reports on it");
 	}
 	free_inputs(&task->inputs);
 	free_inputs(&task->base);
@@ -275,8 +274,7 @@ main(int argc, char **argv)
 	}
 	free_advice(&advice);
 	free_options(&options);
-	/* A shell stops its script only for a command that died of the signal.
-	 */
+	/* A shell stops its script only if the command died of it. */
 	if (task.ending.was_interrupted && signal(SIGINT, SIG_DFL) != SIG_ERR)
 		raise(SIGINT);
 	return task.ending.status != 0 ? task.ending.status : status;

@@ -8,8 +8,7 @@
 bool mon_output_write(struct mon_allocator *memory, enum mon_status status,
     const struct mon_profile *profile);
 
-/* Removes what a forked child last wrote, as its recording goes on after all.
- */
+/* Removes what a forked child last wrote, since its recording goes on. */
 void mon_output_withdraw(void);
 
 /*

@@ -32,14 +32,11 @@ static const struct {
 	"; set PROFDIR to a directory that all of them may write"
 #define UNCOUNTED                                                            \
 	"the calls in %s are not counted: it was loaded with RTLD_DEEPBIND " \
-	"or "                                                                \
-	"dlmopen, and so calls another hook; load it with a plain dlopen"
-#define PARTIAL                                                               \
-	"the profile is partial: the live file could not grow, so later "     \
-	"calls "                                                              \
-	"and samples are missing; make room on its disk, or raise the limit " \
-	"on "                                                                 \
-	"file size"
+	"or dlmopen, and so calls another hook; load it with a plain dlopen"
+#define PARTIAL                                                           \
+	"the profile is partial: the live file could not grow, so later " \
+	"calls and samples are missing; make room on its disk, or raise " \
+	"the limit on file size"
 
 static void
 add(struct gaps *gaps, struct gap gap)

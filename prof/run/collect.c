@@ -243,8 +243,7 @@ mention_unread(const struct collector *collector, struct profile *total)
 {
 	const char *line = arena_printf(&collector->job->memory,
 	    "%zu of the processes left a profile that cannot be read, and "
-	    "their "
-	    "time is unsampled; is TMPDIR's disk full?",
+	    "their time is unsampled; is TMPDIR's disk full?",
 	    collector->unread_count);
 
 	if (collector->unread_count == 0)

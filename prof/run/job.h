@@ -76,8 +76,7 @@ bool run_command(struct job *job, struct refusal *why);
 
 /* witness.c */
 
-/* Starts a process that gets what prof's group does.  Returns its pid, or -1.
- */
+/* Starts a process in prof's group.  Returns its pid, or -1. */
 pid_t start_witness(const struct job *job);
 /* Whether it too has had this signal.  Safe in a handler. */
 bool was_witnessed(int number);

@@ -18,8 +18,7 @@
 
 #define STRAYED                                                             \
 	"it was started without prof's PROFDIR, as by sudo or env -i; put " \
-	"prof "                                                             \
-	"--run after that step"
+	"prof --run after that step"
 
 enum {
 	MOST_MENTIONED = 5,

@@ -196,8 +196,7 @@ mon_linux_hold_back(const siginfo_t *info, ucontext_t *context)
 	const mon_mask mask = mon_mask_of(&context->uc_sigmask);
 
 	if (!lets_through || !is_blanket(mask) || was_lifted(mask)) {
-		/* It may have been unblocked unseen, as by a handler's return.
-		 */
+		/* A handler's return may have unblocked it unseen. */
 		if ((mask & MON_SAMPLE_BIT) == 0)
 			set_blocking(false);
 		return false;

@@ -218,8 +218,7 @@ signal(int number, handler_function *handler)
 }
 
 #ifdef SIG_HOLD
-/* System V's.  libc's own would reach the kernel without passing through here.
- */
+/* libc's own would reach the kernel without passing through here. */
 MON_PUBLIC handler_function *
 sigset(int number, handler_function *handler)
 {

@@ -125,8 +125,7 @@ mon_linux_aside_in_handler(void (*work)(void *), void *argument)
 		mon_os_aside(work, argument);
 		return;
 	}
-	/* qemu for riscv64 ignores a handler's mask.  Its return undoes this.
-	 */
+	/* qemu for riscv64 ignores sa_mask.  The return undoes this. */
 	mon_change_mask(SIG_BLOCK, MON_HELD_SIGNALS, NULL);
 	is_in_handler = true;
 	work(argument);

@@ -158,8 +158,7 @@ try_lock(int descriptor, int kind)
 	return MON_SYS(flock)(descriptor, kind | LOCK_NB) == 0 ? 0 : errno;
 }
 
-/* A daemon has no umask, and whoever can write the file can write its memory.
- */
+/* A daemon has no umask, and the file is its memory. */
 enum mon_os_outcome
 mon_os_create(const char *path, struct mon_os_file *file)
 {
