@@ -96,7 +96,8 @@ has_other_loader(const struct job *job, const char *path)
 	const char *own = loader_of(job->prof, &memory);
 	const char *other = loader_of(path, &memory);
 	const bool differs = own != NULL && other != NULL && *own != '\0' &&
-	    *other != '\0' && !is_same_file(own, other);
+	    *other != '\0' && strcmp(own, other) != 0 &&
+	    !is_same_file(own, other);
 
 	arena_free(&memory);
 	return differs;

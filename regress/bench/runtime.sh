@@ -37,6 +37,11 @@ target "disk for 100 idle children of a 2 MB program" \
     "$(du -ck mon.out.* | awk 'END { print $1 }') / 1024" 5 MB
 rm mon.out*
 
+measure 5 plain_forks ./plain children 200 -- forks ./libmon children 200
+show "added to a child that ends at once" \
+    "1000 * ($forks - $plain_forks) / 200" ms
+rm mon.out*
+
 cat >plugin.c <<END
 volatile long calls;
 __attribute__((noinline)) void leaf(void) { calls++; }

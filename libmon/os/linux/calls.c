@@ -123,7 +123,8 @@ get_status(int descriptor, const char *path, int flags, struct stat *status)
 	    .st_mode = found.st_mode,
 	    .st_nlink = found.st_nlink,
 	    .st_uid = found.st_uid,
-	    .st_size = found.st_size};
+	    .st_size = found.st_size,
+	    .st_blocks = (blkcnt_t)found.st_blocks};
 	status->st_mtim.tv_sec = found.st_mtim.tv_sec;
 	status->st_mtim.tv_nsec = found.st_mtim.tv_nsec;
 	return 0;

@@ -46,7 +46,7 @@ int mon_sys_flock(int descriptor, int operation);
 int mon_sys_fcntl(int descriptor, int command, intptr_t argument);
 int mon_sys_isatty(int descriptor);
 
-/* Only the device, inode, mode, links, owner, size and mtim are filled in. */
+/* Only the device, inode, mode, links, owner, sizes and mtim are set. */
 int mon_sys_fstat(int descriptor, struct stat *status);
 int mon_sys_lstat(const char *path, struct stat *status);
 int mon_sys_stat(const char *path, struct stat *status);

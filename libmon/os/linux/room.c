@@ -7,18 +7,25 @@
 #include "os/linux/linux.h"
 
 enum {
+	BLOCK_SIZE = 512,
 	USUAL_ROOM = 2 * 1024 * 1024,
 	/* Root may give up its rights for good.  This holds full tables. */
 	ROOTS_ROOM = 64 * 1024 * 1024
 };
 
+/* The first length shows whether the file system has holes. */
 uint64_t
-mon_unix_room_for(int descriptor)
+mon_unix_more_room(int descriptor, uint64_t room)
 {
-	struct stat status = {.st_uid = 1};
+	struct stat status;
 
-	mon_sys_fstat(descriptor, &status);
-	return status.st_uid == 0 ? ROOTS_ROOM : USUAL_ROOM;
+	if (room == 0)
+		return USUAL_ROOM;
+	return room == USUAL_ROOM && mon_sys_fstat(descriptor, &status) == 0 &&
+		status.st_uid == 0 &&
+		status.st_blocks < USUAL_ROOM / BLOCK_SIZE / 2 ?
+	    ROOTS_ROOM :
+	    room;
 }
 
 /* With 0 for the old size, mremap makes a second mapping from that page on. */

@@ -102,10 +102,10 @@ mon_os_readable(uintptr_t address)
 }
 
 uint64_t
-mon_unix_room_for(int descriptor)
+mon_unix_more_room(int descriptor, uint64_t room)
 {
 	(void)descriptor;
-	return 0;
+	return room;
 }
 
 void *

@@ -177,9 +177,10 @@ mon_os_create(const char *path, struct mon_os_file *file)
 		MON_SYS(close)(descriptor);
 		return MON_OS_NAME_TAKEN;
 	}
-	file->room = mon_unix_room_for(descriptor);
-	if (file->room != 0 && !extend(descriptor, file->room))
-		file->room = 0;
+	for (uint64_t room;
+	     (room = mon_unix_more_room(descriptor, file->room)) > file->room &&
+	     extend(descriptor, room);)
+		file->room = room;
 	just_created = descriptor;
 	return MON_OS_DONE;
 }

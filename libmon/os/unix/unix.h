@@ -89,8 +89,11 @@ bool mon_unix_list_directory(const char *path,
 /* The system's own part in a thread's beginning and end, with the lock. */
 void mon_unix_thread_begins(void);
 void mon_unix_thread_ends(uintptr_t stack_pointer);
-/* The length for a new live file, which may later be unable to grow. */
-uint64_t mon_unix_room_for(int descriptor);
+/*
+ * A new live file may later be unable to grow.  Given its length, this returns
+ * a greater one to try, or the same.
+ */
+uint64_t mon_unix_more_room(int descriptor, uint64_t room);
 /* Arranges for private pages to be zeros in a child, if it can. */
 void mon_unix_wipe_on_fork(void *page, size_t size);
 /* Tells any checker of races that threads share this memory on purpose. */
