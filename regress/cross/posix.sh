@@ -90,11 +90,12 @@ test_guard_page_is_not_read() {
 	between "$(field samples)" 1 1e9 samples
 }
 
-# With no frame pointers, only the tables lead from the leaf to main.
+# With no frame pointers or counts, only the tables lead from the leaf to main.
 test_tables_as_illumos_marks_them() {
 	need readelf
 	defines __x86_64__ || skip "the offsets are ELF64's"
-	build itimer.c -p -O1 -fomit-frame-pointer -mfentry
+	plain_cc -O1 -fomit-frame-pointer -c "$HERE/itimer.c"
+	moncc -p -pthread -o prog itimer.o
 	index=$(readelf -lW prog | awk '/^  [A-Z_]+ +0x/ {
 	    if ($1 == "GNU_EH_FRAME") print n; n++ }')
 	printf '\144' |
