@@ -109,4 +109,12 @@ start(void)
 	afterwards();
 }
 
-MAIN(SCENARIO(show), SCENARIO(start))
+/* look_for NAME */
+static void
+look_for(void)
+{
+	execlp(arguments[0], arguments[0], (char *)NULL);
+	puts(strerror(errno));
+}
+
+MAIN(SCENARIO(show), SCENARIO(start), SCENARIO(look_for))

@@ -43,6 +43,27 @@ test_static_program_slow() {
 	done
 }
 
+# A static program has the runtime's search in place of libc's.
+test_static_program_searches_as_libc_does_slow() {
+	need_native 'a program for the target cannot be started'
+	build launch.c -p -static
+	build_plain launch.c -static
+	mkdir loop bin
+	ln -s found loop/found
+	printf '#!/bin/sh\necho ran\n' >bin/found
+	echo 'echo interpreted' >bin/bare
+	chmod +x bin/found bin/bare
+	for name in found bare absent '' "$(printf %05000d 0)" \
+	    "bin/$(printf %05000d 0)"; do
+		for path in bin loop:bin; do
+			run_quietly PATH=$path ./plain look_for "$name"
+			mv out expected
+			run_quietly PATH=$path ./prog look_for "$name"
+			diff expected out
+		done
+	done
+}
+
 test_program_that_begins_with_all_blocked_is_sampled() {
 	need_linux_back_end 'never pretends to block a signal'
 	need_native 'a program for the target cannot be started'

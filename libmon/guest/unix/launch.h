@@ -2,6 +2,7 @@
 #ifndef MON_GUEST_LAUNCH_H
 #define MON_GUEST_LAUNCH_H
 
+#include <paths.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -36,12 +37,19 @@ struct mon_launch {
 /* Calls start(), and keeps its result and errno.  Public for spawn.o alone. */
 MON_PUBLIC int _mon_launch(struct mon_launch *launch, char *const envp[]);
 
+/* Where libc searches if there is no PATH. */
+#ifdef __GLIBC__
+#define MON_DEFAULT_PATH "/bin:/usr/bin"
+#else
+#define MON_DEFAULT_PATH _PATH_DEFPATH
+#endif
+
 static inline const char *
 mon_unix_path(void)
 {
 	const char *path = getenv("PATH");
 
-	return path != NULL ? path : "/bin:/usr/bin";
+	return path != NULL ? path : MON_DEFAULT_PATH;
 }
 
 /* Gives each path that a launch may try. */

@@ -77,7 +77,22 @@ execute(const char *path, char *const argv[], char *const envp[])
 	return _mon_launch(&exec.launch, envp);
 }
 
-/* A file that the kernel does not know is a script for the shell. */
+/*
+ * Each libc has its own rules for a search: which further errors lead on to the
+ * next directory, and whether a file that the kernel does not know is a script.
+ */
+#if defined(__GLIBC__)
+#define LEADS_ON(error) \
+	((error) == ESTALE || (error) == ENODEV || (error) == ETIMEDOUT)
+#define TRIES_SHELL true
+#elif defined(__linux__) /* musl */
+#define LEADS_ON(error) false
+#define TRIES_SHELL false
+#else
+#define LEADS_ON(error) ((error) == ELOOP || (error) == ENAMETOOLONG)
+#define TRIES_SHELL true
+#endif
+
 static void
 execute_or_interpret(const char *path, char *const argv[], char *const envp[])
 {
@@ -85,7 +100,7 @@ execute_or_interpret(const char *path, char *const argv[], char *const envp[])
 	const char **words;
 
 	call_execve(path, argv, envp);
-	if (errno != ENOEXEC)
+	if (errno != ENOEXEC || !TRIES_SHELL)
 		return;
 	while (argv[count] != NULL)
 		count++;
@@ -107,10 +122,12 @@ search(const struct exec *exec, char *const envp[])
 	char path[MON_PATH_SIZE];
 	bool is_denied = false;
 
-	errno = ENOENT;
+	/* For a name that gives no path to try. */
+	errno = *search.file == '\0' ? ENOENT : ENAMETOOLONG;
 	while (mon_unix_next_path(&search, path)) {
 		execute_or_interpret(path, exec->argv, envp);
-		if (errno != EACCES && errno != ENOENT && errno != ENOTDIR)
+		if (errno != EACCES && errno != ENOENT && errno != ENOTDIR &&
+		    !LEADS_ON(errno))
 			return;
 		is_denied |= errno == EACCES;
 	}
