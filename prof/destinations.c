@@ -59,15 +59,6 @@ check_output_file(const char *path, struct refusal *why)
 	    refuse(why, "%s: %s", path, strerror(errno));
 }
 
-static bool
-is_among(const char *path, struct strings paths)
-{
-	for (size_t i = 0; i < paths.count; i++)
-		if (is_same_file(path, paths.items[i]))
-			return true;
-	return false;
-}
-
 /* The first operand may be a profile too. */
 static bool
 is_named_to_read(const char *path, const struct options *options)
@@ -175,8 +166,7 @@ is_input(const char *path, const struct report *report,
     const struct options *options)
 {
 	return is_regular_file(path) &&
-	    (was_input(path) ||
-		(report != NULL && is_source(path, report, options)));
+	    (was_input(path) || is_source(path, report, options));
 }
 
 /* A profile that the user chose to read loses nothing in the sum. */
@@ -203,8 +193,7 @@ check_report_destination(const struct report *report,
 	return path == NULL || !is_regular_file(path) ||
 	    !(is_input(path, report, options) ||
 		is_among(path, options->profiles) ||
-		(options->save != NULL && is_same_file(path, options->save)) ||
-		(options->sum != NULL && is_same_file(path, options->sum))) ||
+		is_destination(options, path)) ||
 	    refuse(why,
 		"%s: the report would replace its own input; choose another "
 		"name",

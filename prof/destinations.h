@@ -7,7 +7,7 @@
 /* Before anything is read or run: a run may be long, and must not be wasted. */
 bool check_destinations(const struct options *options, struct refusal *why);
 
-/* For the file of --save or --sum.  The report is NULL if none was made. */
+/* For the file of --save or --sum. */
 bool check_profile_destination(const char *path, const struct inputs *inputs,
     const struct report *report, const struct options *options,
     struct refusal *why);

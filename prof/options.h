@@ -64,8 +64,7 @@ struct options {
 	bool has_gate;
 	double fail_over; /* percent */
 	const char *sum, *save;
-	/* Options' values that were words of their own, each with the next
-	 * word. */
+	/* Where in argv a value stands, if it is a word of its own. */
 	char *const *loose_sum, *const *loose_save, *const *loose_output;
 
 	bool plot;

@@ -77,8 +77,7 @@ enum mon_fact {
 	 */
 	MON_CALLING_CHILDREN,
 	MON_CHILDREN_HELD,
-	MON_LEFT_OUT, /* processes that prof knew of, and whose calls it lacked
-		       */
+	MON_LEFT_OUT, /* processes whose calls prof knew to be missing */
 	MON_FACTS
 };
 
@@ -93,8 +92,8 @@ enum mon_flag {
 	MON_EVENTS_REFUSED = 64, /* the system is known to refuse perf events */
 	MON_LEFT_CHILDREN = 128, /* it stopped before it had reaped them all */
 	MON_FROM_RUN = 256, /* by prof --run, of programs built in any way */
-	MON_HOOKED =
-	    512,	 /* a counting hook has run, perhaps before a restart */
+	/* A counting hook has run, perhaps before a restart. */
+	MON_HOOKED = 512,
 	MON_ENDED = 1024 /* if not complete, it still has all the calls */
 };
 

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "os/os.h"
-#include "os/pages.h"
 
 #if defined(__linux__) && defined(__x86_64__)
 

@@ -30,8 +30,8 @@ struct mon_weights {
 
 	/* By the thread's CPU clock. */
 	uint64_t began_at, charged_until, last_blind_at;
-	uint64_t looked_at,
-	    user_ns; /* by mon_weigh_masked(), and what it saw */
+	/* When mon_weigh_masked() last looked, and what it saw. */
+	uint64_t looked_at, user_ns;
 };
 
 /* A CPU clock that reads 0 is taken to be unknown. */

@@ -54,14 +54,6 @@ find_counted_images(const struct mon_profile *mon)
 	return is_counted;
 }
 
-static uint64_t
-hash_name(const struct mon_profile *mon, size_t image)
-{
-	const char *path = mon->images[image - 1].path;
-
-	return hash_text(path != NULL ? base_name(path) : "");
-}
-
 /* An image that ran, but has lost all its counts; or NULL. */
 static const char *
 image_without_counts(
@@ -76,14 +68,14 @@ image_without_counts(
 
 	for (size_t i = 1; i <= base->image_count; i++)
 		if (was_counted[i])
-			table_add(
-			    &lost, (uint64_t[]){hash_name(base, i)}, &number);
+			table_add(&lost, (uint64_t[]){hash_image_name(base, i)},
+			    &number);
 	for (size_t i = 1; i <= mon->image_count; i++)
 		if (is_counted[i])
-			table_add(
-			    &kept, (uint64_t[]){hash_name(mon, i)}, &number);
+			table_add(&kept, (uint64_t[]){hash_image_name(mon, i)},
+			    &number);
 	for (size_t i = 1; i <= mon->image_count; i++) {
-		const uint64_t name = hash_name(mon, i);
+		const uint64_t name = hash_image_name(mon, i);
 
 		if (is_used[i] && table_find(&lost, &name, &number) &&
 		    !table_find(&kept, &name, &number))
@@ -102,16 +94,17 @@ static bool
 counts_same_code(const struct report *report, struct refusal *why)
 {
 	const struct profile *profile = report->profile;
-	const char *image =
-	    image_without_counts(&profile->mon, &report->base->profile->mon);
+	const char *image;
 
-	if (has_flag(report, MON_RESTRICTED) &&
-	    !has_flag(report->base, MON_RESTRICTED))
-		return refuse(why,
-		    "%s: --fail-over cannot judge it: it is of a range, and "
-		    "the base is not; set PROFRANGE=all",
-		    profile->path);
-	return image == NULL || has_flag(report, MON_RESTRICTED) ||
+	if (has_flag(report, MON_RESTRICTED))
+		return has_flag(report->base, MON_RESTRICTED) ||
+		    refuse(why,
+			"%s: --fail-over cannot judge it: it is of a range, "
+			"and the base is not; set PROFRANGE=all",
+			profile->path);
+	image =
+	    image_without_counts(&profile->mon, &report->base->profile->mon);
+	return image == NULL ||
 	    refuse(why,
 		"%s: --fail-over cannot judge it: no call was counted in %s, "
 		"which ran and has counts in the base; build it with moncc -p",

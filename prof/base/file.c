@@ -72,12 +72,18 @@ open_input(const char *path)
 }
 
 bool
-was_input(const char *path)
+is_among(const char *path, struct strings paths)
 {
-	for (size_t i = 0; i < input_paths.count; i++)
-		if (is_same_file(path, input_paths.items[i]))
+	for (size_t i = 0; i < paths.count; i++)
+		if (is_same_file(path, paths.items[i]))
 			return true;
 	return false;
+}
+
+bool
+was_input(const char *path)
+{
+	return is_among(path, input_paths);
 }
 
 /* Closes the stream, which is NULL if it could not be opened. */

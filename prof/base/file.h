@@ -31,6 +31,7 @@ bool refuse_size(const char *name, size_t limit, struct refusal *why);
 
 bool file_exists(const char *path);
 bool is_regular_file(const char *path);
+bool is_among(const char *path, struct strings paths); /* by any name */
 uint64_t file_size(const char *path); /* 0 if there is no such file */
 bool starts_with(const char *path, const char *magic);
 

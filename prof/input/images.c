@@ -156,6 +156,14 @@ add_images(struct sum *sum, const struct mon_profile *part, uint32_t *numbers)
 	free(matching.copies_tried);
 }
 
+uint64_t
+hash_image_name(const struct mon_profile *mon, size_t image)
+{
+	const char *path = mon->images[image - 1].path;
+
+	return hash_text(path != NULL ? base_name(path) : "");
+}
+
 bool *
 find_used_images(const struct mon_profile *mon)
 {

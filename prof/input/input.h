@@ -72,6 +72,9 @@ void add_images(
 
 bool is_same_build(const struct mon_image *one, const struct mon_image *other);
 
+/* The same for two builds of an image, wherever each lies. */
+uint64_t hash_image_name(const struct mon_profile *mon, size_t image);
+
 /* Whether each image holds a place or a range.  The result is for free(). */
 bool *find_used_images(const struct mon_profile *mon);
 
@@ -99,8 +102,8 @@ struct strings list_profiles_beside(const char *path, struct arena *arena);
 bool is_new_process(struct table *processes, const struct mon_profile *mon);
 
 /*
- * The profiles of known's job beside its path, but for those of processes. Adds
- * to *callers the number that have calls, or may lack some.
+ * The profiles of known's job beside its path, but for those of processes.
+ * Adds to *callers the number that have calls, or may lack some.
  */
 struct strings find_rest_of_job(const char *path,
     const struct mon_profile *known, struct table *processes, uint64_t *callers,

@@ -88,13 +88,6 @@ load_base(const struct options *options, const char *program,
 	return loaded;
 }
 
-static uint64_t
-hash_image_name(const struct inputs *inputs, size_t number)
-{
-	return hash_text(
-	    base_name(inputs->profile.mon.images[number - 1].path));
-}
-
 /*
  * A library that is missing on one side has one unnamed row there.  Comparing
  * that with named functions would show a false change, so refuse.
@@ -112,12 +105,14 @@ check_named_on_both_sides(
 	for (size_t i = PROGRAM_IMAGE; i < other->object_count; i++)
 		if (other->objects[i].path != NULL)
 			table_add(&named,
-			    (uint64_t[]){hash_image_name(other, i)}, &number);
+			    (uint64_t[]){
+				hash_image_name(&other->profile.mon, i)},
+			    &number);
 	for (size_t i = PROGRAM_IMAGE; lacking == 0 && i < side->object_count;
 	     i++)
 		if (is_used[i] && side->troubles[i] != NULL &&
-		    table_find(&named, (uint64_t[]){hash_image_name(side, i)},
-			&number))
+		    table_find(
+			&named, (uint64_t[]){hash_image_name(mon, i)}, &number))
 			lacking = i;
 	table_free(&named);
 	free(is_used);

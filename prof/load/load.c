@@ -73,7 +73,7 @@ read_acceptable(
 	return false;
 }
 
-static bool
+bool
 is_destination(const struct options *options, const char *path)
 {
 	return (options->sum != NULL && is_same_file(options->sum, path)) ||
@@ -324,8 +324,8 @@ shell_word(const char *word, struct arena *arena)
 }
 
 /* Advises --job, since mon.out* could also match the files of earlier jobs. */
-static const char *
-advice_on_job(
+static void
+mention_job(
     const struct loader *loader, const char *member, struct strings rest)
 {
 	struct arena *arena = loader->arena;
@@ -340,30 +340,29 @@ advice_on_job(
 	command = arena_printf(
 	    arena, "prof --job%s%s", program, shell_word(member, arena));
 	if (rest.count == 1)
-		return arena_printf(arena,
+		advise(loader->advice,
 		    "another process of this job left %s, which was not read; "
 		    "to add it, run: %s",
 		    rest.items[0], command);
-	return arena_printf(arena,
-	    "other processes of this job left %zu profiles that were not read, "
-	    "such as %s; to add them, run: %s",
-	    rest.count, rest.items[0], command);
+	else
+		advise(loader->advice,
+		    "other processes of this job left %zu profiles that were "
+		    "not read, such as %s; to add them, run: %s",
+		    rest.count, rest.items[0], command);
 }
 
 static bool
 add_rest_of_job(struct loader *loader, const struct job_member *member)
 {
-	uint64_t callers = 0,
-		 *left_out = &loader->sum.profile.mon.run[MON_LEFT_OUT];
+	uint64_t callers = 0;
+	uint64_t *left_out = &loader->sum.profile.mon.run[MON_LEFT_OUT];
 	const struct strings rest = find_rest_of_job(member->path, &member->mon,
 	    &loader->processes, &callers, loader->arena);
 	bool added = true;
 
 	if (!loader->options->job && rest.count > 0)
-		advise(loader->advice, "%s",
-		    advice_on_job(loader, member->path, rest));
-	/* A member that was saved without these has noted that they are
-	 * missing. */
+		mention_job(loader, member->path, rest);
+	/* A member that was saved without these counted them as left out. */
 	if (loader->options->job)
 		*left_out -= callers < *left_out ? callers : *left_out;
 	else if (callers > 0)

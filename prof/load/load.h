@@ -50,6 +50,9 @@ bool load_objects(const struct options *options, const struct object *program,
 bool check_comparable(const struct inputs *inputs, const struct inputs *base,
     struct refusal *why);
 
+/* Whether it is the file of --sum or --save. */
+bool is_destination(const struct options *options, const char *path);
+
 void free_inputs(struct inputs *inputs);
 
 #endif

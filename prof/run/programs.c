@@ -133,8 +133,10 @@ why_privileged(const char *path)
 const char *
 why_not_entered(const struct job *job, const char *path)
 {
-	if (why_privileged(path) != NULL)
-		return why_privileged(path);
+	const char *privilege = why_privileged(path);
+
+	if (privilege != NULL)
+		return privilege;
 	if (is_static(path))
 		return "it is statically linked, so prof cannot enter it; link "
 		       "it dynamically, or with moncc -p";

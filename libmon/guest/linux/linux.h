@@ -6,6 +6,13 @@
 #include "guest/unix/unix.h"
 #include "os/linux/linux.h"
 
+/* False in a child of vfork, which shares its parent's variables. */
+static inline bool
+mon_linux_is_own_process(void)
+{
+	return mon_fork_page.pid == mon_sys_getpid();
+}
+
 /* sample.c.  For the signal's handler. */
 void mon_linux_take_sample(const siginfo_t *info, const ucontext_t *context);
 

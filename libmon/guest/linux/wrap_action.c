@@ -143,12 +143,6 @@ mon_linux_has_signal(void)
 	return is_claimed;
 }
 
-static bool
-is_own_process(void)
-{
-	return mon_fork_page.pid == mon_sys_getpid();
-}
-
 /* A child of vfork has its own dispositions, and may have changed this one. */
 static void
 begin_ignoring(void *result)
@@ -160,9 +154,9 @@ begin_ignoring(void *result)
 		return;
 	mon_linux_real_sigaction(MON_SAMPLE_SIGNAL, NULL, &current);
 	if (programs.sa_handler == SIG_IGN &&
-	    (is_own_process() || current.sa_sigaction == on_signal)) {
+	    (mon_linux_is_own_process() || current.sa_sigaction == on_signal)) {
 		mon_linux_real_sigaction(MON_SAMPLE_SIGNAL, &programs, NULL);
-		ignoring_threads += is_own_process();
+		ignoring_threads += mon_linux_is_own_process();
 		*(bool *)result = true;
 	}
 	mon_leave(&guard);
@@ -181,7 +175,7 @@ mon_linux_ignore_in_earnest(void)
 static void
 end_ignoring(void)
 {
-	if (is_own_process() && --ignoring_threads == 0)
+	if (mon_linux_is_own_process() && --ignoring_threads == 0)
 		install();
 }
 
@@ -218,7 +212,7 @@ change_sample_action(void *argument)
 	if (change->action != NULL)
 		action = *change->action;
 	if (mon_enter(&guard)) {
-		is_shared = is_claimed && is_own_process();
+		is_shared = is_claimed && mon_linux_is_own_process();
 		old = programs;
 		if (is_shared && change->action != NULL) {
 			programs = action;

@@ -99,7 +99,7 @@ change_action(void *argument)
 	if (old.sa_sigaction == on_fault)
 		old = programs;
 	if (change->action != NULL && action.sa_sigaction != on_fault) {
-		if (mon_fork_page.pid == mon_sys_getpid()) {
+		if (mon_linux_is_own_process()) {
 			programs = action;
 			install();
 		} else {

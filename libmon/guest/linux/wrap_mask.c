@@ -46,7 +46,7 @@ follow_mask(void)
 static bool
 is_borrower(void)
 {
-	return mon_fork_page.is_known && mon_fork_page.pid != mon_sys_getpid();
+	return mon_fork_page.is_known && !mon_linux_is_own_process();
 }
 
 static void

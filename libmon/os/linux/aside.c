@@ -48,7 +48,7 @@ mon_linux_new_stack(size_t size)
 		return NULL;
 	}
 	mon_ask_valgrind(MON_VALGRIND_NEW_STACK, base, base + size);
-	mon_hide_from_race_checkers((char *)base, size);
+	mon_unix_share((char *)base, size);
 	return (char *)base;
 }
 

@@ -180,7 +180,7 @@ mon_sys_mmap(void *place, size_t size, int access, int flags, int descriptor,
 #endif
 
 	if (memory != MAP_FAILED)
-		mon_hide_from_race_checkers(memory, size);
+		mon_unix_share(memory, size);
 	return memory;
 }
 

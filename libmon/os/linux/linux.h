@@ -115,17 +115,6 @@ mon_ask_valgrind(uintptr_t what, uintptr_t first, uintptr_t second)
 	return answer;
 }
 
-/*
- * helgrind and DRD know nothing of the runtime's lock.  If they did, it would
- * hide the program's races.  So they are told to pass over the runtime's
- * memory.
- */
-MON_INLINE void
-mon_hide_from_race_checkers(const volatile void *memory, size_t size)
-{
-	mon_ask_valgrind(MON_VALGRIND_IGNORE_RACES, (uintptr_t)memory, size);
-}
-
 MON_INLINE bool
 mon_is_under_valgrind(void)
 {

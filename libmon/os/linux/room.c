@@ -43,6 +43,6 @@ mon_os_map_further(
 	if (mon_call_failed(start))
 		return NULL;
 	mon_os_unmap((void *)start, page);
-	mon_hide_from_race_checkers((char *)start + page, size);
+	mon_unix_share((char *)start + page, size);
 	return (char *)start + page;
 }

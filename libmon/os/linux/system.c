@@ -31,7 +31,7 @@ static pid_t first_pid;
 void
 mon_unix_prepare_system(void)
 {
-	mon_hide_from_race_checkers(&mon_data_begins,
+	mon_unix_share(&mon_data_begins,
 	    (uintptr_t)&mon_data_ends - (uintptr_t)&mon_data_begins);
 	MON_CALL(readlinkat, AT_FDCWD, "/proc/self/exe", program_path,
 	    MON_PATH_SIZE - 1);
@@ -144,13 +144,18 @@ void
 mon_unix_wipe_on_fork(void *page, size_t size)
 {
 	MON_CALL(madvise, page, size, MADV_WIPEONFORK);
-	mon_hide_from_race_checkers(page, size);
+	mon_unix_share(page, size);
 }
 
+/*
+ * helgrind and DRD know nothing of the runtime's lock.  If they did, it would
+ * hide the program's races.  So they are told to pass over the runtime's
+ * memory.
+ */
 void
 mon_unix_share(const volatile void *memory, size_t size)
 {
-	mon_hide_from_race_checkers(memory, size);
+	mon_ask_valgrind(MON_VALGRIND_IGNORE_RACES, (uintptr_t)memory, size);
 }
 
 uintptr_t
