@@ -39,8 +39,15 @@ struct sheet {
 	const struct mon_thread *thread; /* NULL for the whole */
 	struct row *rows;
 	size_t count;
-	uint64_t ns;	     /* inside the ranges: what percentages are of */
-	uint64_t omitted_ns; /* the part of that which has no row here */
+
+	/*
+	 * What every view's percentages are of, whatever the filters.  Self
+	 * times are of ns, which is inside the ranges.  Totals include callees
+	 * outside them, and so are of all_ns.
+	 */
+	uint64_t ns, all_ns;
+
+	uint64_t omitted_ns; /* the part of ns that has no row here */
 	size_t omitted_rows;
 };
 

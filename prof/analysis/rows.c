@@ -173,6 +173,8 @@ list_whole(struct report *report, const struct options *options)
 	bool *profiled = find_profiled_images(report);
 	struct sheet *sheet = &report->whole;
 
+	sheet->all_ns =
+	    mon_saturating_add(report->inside_ns, report->outside_ns);
 	sheet->rows = arena_allocate(
 	    &report->memory, report->function_count, sizeof(*sheet->rows));
 	for (uint32_t i = 0; i < report->function_count; i++) {
@@ -190,6 +192,7 @@ list_whole(struct report *report, const struct options *options)
 struct tally {
 	struct table keys;
 	struct row *rows;
+	uint64_t *all_ns; /* of each thread */
 };
 
 static void
@@ -225,8 +228,10 @@ tally_threads(const struct report *report, struct tally *tally)
 	for (size_t i = 0; i < mon->context_count; i++) {
 		const struct mon_context *context = &mon->contexts[i];
 
-		if (report->context_frames[i].function != NO_FUNCTION &&
-		    is_inside(report, context))
+		if (report->context_frames[i].function == NO_FUNCTION)
+			continue;
+		increase(&tally->all_ns[context->thread], context->self_ns);
+		if (is_inside(report, context))
 			add_to_tally(tally, context->thread,
 			    (struct row){report->context_frames[i].function,
 				calls_in(report, context), context->self_ns,
@@ -238,7 +243,8 @@ static void
 list_threads(struct report *report, const struct options *options)
 {
 	const struct mon_profile *mon = &report->profile->mon;
-	struct tally tally = {.keys.width = 1};
+	struct tally tally = {.keys.width = 1,
+	    .all_ns = allocate(mon->thread_count, sizeof(*tally.all_ns))};
 	struct mon_pair *pairs;
 	struct row *rows;
 	size_t count;
@@ -257,6 +263,7 @@ list_threads(struct report *report, const struct options *options)
 		struct sheet *sheet = &report->threads[report->thread_count++];
 
 		sheet->thread = &mon->threads[thread];
+		sheet->all_ns = tally.all_ns[thread];
 		sheet->rows = rows + i;
 		for (; i < count && pairs[i].key >> 32 == thread; i++)
 			sheet->rows[sheet->count++] =
@@ -265,6 +272,7 @@ list_threads(struct report *report, const struct options *options)
 	}
 	free(pairs);
 	free(tally.rows);
+	free(tally.all_ns);
 	table_free(&tally.keys);
 }
 
