@@ -5,6 +5,7 @@
 #include "format/live.h"
 #include "format/support.h"
 #include "input/input.h"
+#include "input/perf_map.h"
 #include "system/system.h"
 
 enum {
@@ -131,6 +132,8 @@ read_input(const char *path, const struct hints *hints, struct input *input,
 	is_read = parse_profile(path, input->file, hints,
 	    input->is_running && hints->adds_waits ? &waits : NULL,
 	    &input->profile, why);
+	if (is_read)
+		name_generated_code(input, hints->advice);
 	if (waits.ownerless_ns >= NOTABLE_NS)
 		advise(hints->advice,
 		    "%s: %.2f s is in no row: it has passed since a longjmp, "
