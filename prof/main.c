@@ -158,14 +158,11 @@ load(struct task *task, struct refusal *why)
 }
 
 static bool
-compare(struct task *task, struct report *report, struct stages *base,
-    struct refusal *why)
+check_comparison(
+    struct task *task, const struct report *report, struct refusal *why)
 {
 	const struct options *options = task->options;
 
-	run_stages(&task->base, options, base, task->advice);
-	compare_reports(report, &base->report, options);
-	explain_comparison(report, task->advice);
 	if (!check_comparable(&task->inputs, &task->base, why) ||
 	    (options->has_gate && !check_gate(report, options, why)))
 		return false;
@@ -182,10 +179,14 @@ report_and_write(struct task *task, struct refusal *why)
 	struct stages stages, base;
 	bool done;
 
-	run_stages(&task->inputs, options, &stages, task->advice);
+	if (options->diff == NULL)
+		run_stages(&task->inputs, options, &stages, task->advice);
+	else
+		run_comparison(&task->inputs, &task->base, options, &stages,
+		    &base, task->advice);
 	explain_report(&stages.report, options, task->advice);
-	done =
-	    options->diff == NULL || compare(task, &stages.report, &base, why);
+	done = options->diff == NULL ||
+	    check_comparison(task, &stages.report, why);
 	done = write_profiles(task, &stages.report, !done, why) &&
 	    write_report(&stages.report, options, task->advice, why);
 	if (options->diff != NULL)
@@ -224,14 +225,9 @@ run(struct task *task, struct refusal *why)
 
 	task->has_objects = check_destinations(options, why) && load(task, why);
 	done = task->has_objects && report_and_write(task, why);
-	if (options->command != NULL && task->inputs.profile.path != NULL) {
-		if (!done || task->is_withheld)
-			keep_run(task, done, why);
-		else if (task->kept_in == NULL && !options->has_gate)
-			advise(task->advice,
-			    "to keep the profile, put --save=FILE before "
-			    "--run; then prof FILE reports on it");
-	}
+	if (options->command != NULL && task->inputs.profile.path != NULL &&
+	    (!done || task->is_withheld))
+		keep_run(task, done, why);
 	free_inputs(&task->inputs);
 	free_inputs(&task->base);
 	return done;

@@ -1,14 +1,35 @@
 #include "stages.h"
 
+static void
+find_frames(const struct inputs *inputs, const struct profile *other,
+    const struct options *options, struct stages *stages, struct advice *advice)
+{
+	list_symbols(
+	    &inputs->profile, inputs->objects, options, &stages->symbols);
+	list_frames(&inputs->profile, other, &stages->symbols, options,
+	    &stages->frames, advice);
+}
+
 void
 run_stages(const struct inputs *inputs, const struct options *options,
     struct stages *stages, struct advice *advice)
 {
-	list_symbols(
-	    &inputs->profile, inputs->objects, options, &stages->symbols);
-	list_frames(&inputs->profile, &stages->symbols, options,
-	    &stages->frames, advice);
+	find_frames(inputs, NULL, options, stages, advice);
 	analyse(&stages->frames, options, &stages->report, advice);
+}
+
+void
+run_comparison(const struct inputs *inputs, const struct inputs *base_inputs,
+    const struct options *options, struct stages *stages, struct stages *base,
+    struct advice *advice)
+{
+	find_frames(inputs, &base_inputs->profile, options, stages, advice);
+	find_frames(base_inputs, &inputs->profile, options, base, advice);
+	pair_functions(&stages->frames, &base->frames);
+	match_inlining(&stages->frames, &base->frames, options);
+	analyse(&stages->frames, options, &stages->report, advice);
+	analyse(&base->frames, options, &base->report, advice);
+	compare_reports(&stages->report, &base->report, options);
 }
 
 void

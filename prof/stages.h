@@ -14,6 +14,12 @@ struct stages {
 
 void run_stages(const struct inputs *inputs, const struct options *options,
     struct stages *stages, struct advice *advice);
+
+/* The same for two runs.  stages->report also gets what changed. */
+void run_comparison(const struct inputs *inputs,
+    const struct inputs *base_inputs, const struct options *options,
+    struct stages *stages, struct stages *base, struct advice *advice);
+
 void free_stages(struct stages *stages);
 
 #endif

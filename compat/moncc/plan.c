@@ -337,7 +337,7 @@ profile_source(struct planner *planner, bool is_c, bool keeps_calls)
 
 	if (keeps_calls)
 		keep_every_call(&plan->flags.last, compiler);
-	if (keeps_calls && !planner->is_unoptimized)
+	if (keeps_calls && !planner->is_unoptimized && !request->every_call)
 		plan->treatment.remarks |= MON_REMARK_EVERY_CALL;
 	if (lto)
 		planner->sees_object &= can_stand_in(compiler, request);

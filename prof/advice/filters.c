@@ -1,42 +1,26 @@
-/* Says what the filters left out or moved. */
+/* Says when a filter cannot have done what was meant. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "advice/advice.h"
 #include "base/glob.h"
 
-/* Whether a pattern matches a function, or only a clone such as f.isra.0. */
-enum match {
-	NO_MATCH,
-	CLONE_MATCHES,
-	MATCHES
-};
-
-static enum match
-find_match(const struct report *report, const struct options *options,
+/* side is NULL if there is no base. */
+static bool
+has_match(const struct report *side, const struct options *options,
     const char *pattern)
 {
-	struct arena memory = {0};
-	const char *clones = arena_printf(&memory, "%s.*", pattern);
-	bool *is_used = find_used(report->frames);
-	enum match match = NO_MATCH;
+	bool *is_used, is_match = false;
 
-	for (size_t i = 0; match != MATCHES && i < report->function_count;
-	     i++) {
-		const struct function *function = &report->functions[i];
-
-		if ((!is_used[i] && !options->show_unused) ||
-		    function->kind == NO_CODE)
-			continue;
-		if (matches_function(pattern, function))
-			match = MATCHES;
-		else if (match == NO_MATCH &&
-		    matches_function(clones, function))
-			match = CLONE_MATCHES;
-	}
+	if (side == NULL)
+		return false;
+	is_used = find_used(side->frames);
+	for (size_t i = 0; !is_match && i < side->function_count; i++)
+		is_match = (is_used[i] || options->show_unused) &&
+		    side->functions[i].kind != NO_CODE &&
+		    matches_function(pattern, &side->functions[i]);
 	free(is_used);
-	arena_free(&memory);
-	return match;
+	return is_match;
 }
 
 static const char *
@@ -54,35 +38,28 @@ hint_for(const struct report *report, const struct options *options,
 
 /*
  * A pattern that matches nothing is a typing mistake, or names a function that
- * the compiler renamed or inlined.  Returns whether any pattern matched.
+ * the compiler inlined.  Returns whether any pattern matched.
  */
 static bool
 check_function_patterns(const struct report *report,
     const struct options *options, const char *option,
     const struct strings *patterns, struct advice *advice)
 {
-	/* Under --diff, a pattern may name a function of the base alone. */
-	const char *profile = options->diff != NULL ? "new profile" : "profile";
-	bool has_match = false;
+	bool has_any = false;
 
 	for (size_t i = 0; i < patterns->count; i++) {
 		const char *pattern = patterns->items[i];
-		const enum match match = find_match(report, options, pattern);
 
-		has_match |= match == MATCHES;
-
-		if (match == CLONE_MATCHES)
-			advise(advice,
-			    "no function in the %s matches %s=%s, but the "
-			    "compiler made a clone of one, which '%s.*' "
-			    "matches",
-			    profile, option, pattern, pattern);
-		else if (match == NO_MATCH)
-			advise(advice, "no function in the %s matches %s=%s%s",
-			    profile, option, pattern,
+		if (has_match(report, options, pattern))
+			has_any = true;
+		else if (!has_match(report->base, options, pattern))
+			advise(advice, "no function in %s matches %s=%s%s",
+			    report->base != NULL ? "either profile" :
+						   "the profile",
+			    option, pattern,
 			    hint_for(report, options, pattern));
 	}
-	return has_match;
+	return has_any;
 }
 
 static bool
@@ -105,8 +82,8 @@ had_rows(const struct report *report)
 	return report->whole.count > 0;
 }
 
-static void
-explain_patterns(const struct report *report, const struct options *options,
+void
+explain_filters(const struct report *report, const struct options *options,
     struct advice *advice)
 {
 	check_function_patterns(
@@ -125,78 +102,4 @@ explain_patterns(const struct report *report, const struct options *options,
 		    options->hide.count > 0 || options->images.count > 0 ?
 			", or another filter leaves it out" :
 			"");
-}
-
-static void
-explain_hiding(const struct report *report, struct advice *advice)
-{
-	const uint64_t orphaned = report->costs[report->frames->hidden].self_ns;
-
-	if (report->hidden_ns > orphaned)
-		advise(advice, "--hide gave %.3f s (%.1f%%) to callers",
-		    seconds_of(report->hidden_ns - orphaned),
-		    percent_of(
-			report->hidden_ns - orphaned, report->inside_ns));
-	if (orphaned > 0)
-		advise(advice,
-		    "<hidden> has the %.3f s (%.1f%%) of hidden functions for "
-		    "which no one caller is known",
-		    seconds_of(orphaned),
-		    percent_of(orphaned, report->inside_ns));
-}
-
-static void
-mention_omitted(const struct report *report, size_t count, const char *noun,
-    uint64_t ns, struct advice *advice)
-{
-	if (count > 0 && ns == 0)
-		advise(advice,
-		    "the filters leave out %zu %s%s, with no time of %s own",
-		    count, noun, count == 1 ? "" : "s",
-		    count == 1 ? "its" : "their");
-	else if (count > 0)
-		advise(advice,
-		    "the filters leave out %zu %s%s, with %.3f s (%.1f%%) of "
-		    "%s own",
-		    count, noun, count == 1 ? "" : "s", seconds_of(ns),
-		    percent_of(ns, report->inside_ns),
-		    count == 1 ? "its" : "their");
-}
-
-/* Counts what was left out in the report's unit: lines, rows or functions. */
-static void
-explain_omissions(const struct report *report, const struct options *options,
-    struct advice *advice)
-{
-	const bool has_graph = needs(options, NEEDS_GRAPH);
-	size_t rows = 0, arcs = 0;
-	uint64_t ns = 0;
-
-	for (size_t i = 0; i < report->thread_count; i++) {
-		rows += report->threads[i].omitted_rows;
-		increase(&ns, report->threads[i].omitted_ns);
-	}
-	if (options->annotate || (options->lines && !has_graph))
-		mention_omitted(report, report->lines.omitted_count, "line",
-		    report->lines.omitted_ns, advice);
-	else if (options->threads && !has_graph)
-		mention_omitted(report, rows, "row", ns, advice);
-	else
-		mention_omitted(report, report->whole.omitted_rows, "function",
-		    report->whole.omitted_ns, advice);
-	for (size_t i = 0; i < report->graph.arc_count; i++)
-		arcs += report->graph.arcs[i].is_minor;
-	if (arcs > 0 && !needs(options, NEEDS_STACKS))
-		advise(advice, "--min leaves out %zu of the graph's %zu arcs",
-		    arcs, report->graph.arc_count);
-}
-
-void
-explain_filters(const struct report *report, const struct options *options,
-    struct advice *advice)
-{
-	explain_patterns(report, options, advice);
-	if (options->hide.count > 0)
-		explain_hiding(report, advice);
-	explain_omissions(report, options, advice);
 }

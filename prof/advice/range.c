@@ -6,6 +6,7 @@
 
 enum {
 	LEAST_SHOWN_NS = 500000, /* less would be printed as 0.000 s */
+	LEAST_SHOWN_PERCENT = 1,
 	LEAST_TO_BLAME_NS = 20000000
 };
 
@@ -57,36 +58,37 @@ costliest_outside(const struct report *report, uint64_t *most_ns)
 	return costliest;
 }
 
-static bool
+bool
 explain_time_outside(const struct report *report, struct advice *advice)
 {
 	const double seconds = seconds_of(report->outside_ns);
-	const double share = percent_of(report->outside_ns, report->total_ns);
+	const double share =
+	    percent_of(report->outside_ns, report->whole.all_ns);
+	struct arena memory = {0};
 	uint64_t most_ns = 0;
 	uint32_t image = 0;
 
-	if (report->outside_ns < LEAST_SHOWN_NS)
+	if (report->outside_ns < LEAST_SHOWN_NS || share < LEAST_SHOWN_PERCENT)
 		return false;
 	if (has_flag(report, MON_RESTRICTED) &&
 	    report->profile->origin == FROM_NOTES &&
 	    report->outside_ns > report->inside_ns &&
 	    report->outside_ns >= LEAST_TO_BLAME_NS)
 		image = costliest_outside(report, &most_ns);
-	if (image == 0)
-		advise(advice,
-		    "%.3f s (%.1f%%) was spent outside the profiled range",
-		    seconds, share);
-	else
-		advise(advice,
-		    "%.3f s (%.1f%%) was spent outside the profiled range, "
-		    "%.3f s of it in %s; run with PROFRANGE=all to record "
-		    "everything",
-		    seconds, share, seconds_of(most_ns),
-		    report->images[image].name);
+	advise(advice,
+	    "%.3f s (%.1f%%) was spent outside the profiled range, and self "
+	    "times are shares of the %.3f s inside it%s",
+	    seconds, share, seconds_of(report->inside_ns),
+	    image == 0 ?
+		"" :
+		arena_printf(&memory,
+		    "; to see the %.3f s in %s, run with PROFRANGE=all",
+		    seconds_of(most_ns), report->images[image].name));
+	arena_free(&memory);
 	return image != 0 && report->inside_ns == 0;
 }
 
-bool
+void
 explain_range(const struct report *report, struct advice *advice)
 {
 	const struct mon_profile *mon = &report->profile->mon;
@@ -103,5 +105,4 @@ explain_range(const struct report *report, struct advice *advice)
 	if (report->profile->origin == FROM_NOTES && report->calls == 0 &&
 	    mon->arc_count == 0)
 		explain_no_calls(report, advice);
-	return explain_time_outside(report, advice);
 }

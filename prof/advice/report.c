@@ -1,14 +1,9 @@
 /* Says how the report was made, where that limits what it shows. */
 #include <inttypes.h>
+#include <string.h>
 
 #include "advice/advice.h"
-#include "dialect.h"
 #include "format/remarks.h"
-#include "symbols/demangle.h"
-
-enum {
-	FIRST_SCREEN = 24
-};
 
 static void
 explain_graph(const struct report *report, struct advice *advice)
@@ -78,44 +73,6 @@ explain_lines(const struct report *report, const struct options *options,
 		    "for the time of every line, build with -p instead");
 }
 
-static void
-explain_names(const struct report *report, const struct options *options,
-    struct advice *advice)
-{
-	const struct sheet *sheet = &report->whole;
-
-	for (size_t i = 0; options->names == RAW_NAMES && i < sheet->count &&
-	     i < FIRST_SCREEN;
-	     i++)
-		if (is_mangled(
-			report->functions[sheet->rows[i].function].name) &&
-		    !is_historical(options->dialect)) {
-			advise(advice,
-			    "-C demangles the C++ names, and --names=short "
-			    "also shortens them");
-			return;
-		}
-}
-
-static void
-explain_partial_counts(const struct report *report, struct advice *advice)
-{
-	const struct sheet *sheet = &report->whole;
-
-	for (size_t i = 0; i < sheet->count; i++) {
-		const uint32_t function = sheet->rows[i].function;
-
-		if (has_partial_count(report, function)) {
-			advise(advice,
-			    "some counts, such as that of %s, are partial (*): "
-			    "inlined calls are not counted; moncc --every-call "
-			    "-p counts them all",
-			    report->functions[function].name);
-			return;
-		}
-	}
-}
-
 /* The path of the first image with a remark, or NULL. */
 static const char *
 image_with(const struct symbols *symbols, enum mon_remark remark)
@@ -129,7 +86,7 @@ image_with(const struct symbols *symbols, enum mon_remark remark)
 }
 
 static void
-explain_build(const struct report *report, struct advice *advice)
+explain_changed_code(const struct report *report, struct advice *advice)
 {
 	const char *path;
 
@@ -137,13 +94,20 @@ explain_build(const struct report *report, struct advice *advice)
 		advise(advice,
 		    "%s: moncc kept every call, so nothing is inlined and "
 		    "times are not the plain build's; for those, use -O2 or "
-		    "-finline, without --every-call",
+		    "-finline",
 		    path);
 	if ((path = image_with(report->symbols, MON_REMARK_NO_LTO)) != NULL)
 		advise(advice,
 		    "%s: moncc turned clang's -flto off, so times are not the "
 		    "plain build's; for those, give that build to prof --run",
 		    path);
+}
+
+static void
+explain_order(const struct report *report, struct advice *advice)
+{
+	const char *path;
+
 	if (has_flag(report, MON_RESTRICTED) &&
 	    (path = image_with(report->symbols, MON_REMARK_UNORDERED)) != NULL)
 		advise(advice,
@@ -153,35 +117,47 @@ explain_build(const struct report *report, struct advice *advice)
 		    path);
 }
 
-void
-explain_report(const struct report *report, const struct options *options,
+/* What makes one run's figures doubtful.  A gate does not judge times. */
+static void
+explain_run(const struct report *report, const struct options *options,
     struct advice *advice)
 {
 	explain_foreign(report, advice);
-	explain_run(report, options, advice);
-	explain_build(report, advice);
-	explain_graph(report, advice);
-	explain_lines(report, options, advice);
-	/* --annotate shows no names; folded stacks and SVG, no counts. */
-	if (!options->annotate || options->graph)
-		explain_names(report, options, advice);
-	if (!needs(options, NEEDS_STACKS) || needs(options, NEEDS_LINES))
-		explain_partial_counts(report, advice);
-	explain_filters(report, options, advice);
+	explain_range(report, advice);
+	if (!options->has_gate)
+		explain_times(report, options, advice);
+	explain_gaps(report, options, advice);
 }
 
-void
-explain_comparison(const struct report *report, struct advice *advice)
+/* Each line about the base begins with its name. */
+static void
+explain_base(const struct report *base, const struct options *options,
+    struct advice *advice)
+{
+	const char *path = base->profile->path;
+	struct advice own = {0};
+
+	explain_run(base, options, &own);
+	for (size_t i = 0; i < own.count; i++)
+		if (strncmp(own.lines[i], path, strlen(path)) == 0 &&
+		    own.lines[i][strlen(path)] == ':')
+			advise(advice, "%s", own.lines[i]);
+		else
+			advise(advice, "%s: %s", path, own.lines[i]);
+	free_advice(&own);
+}
+
+static void
+explain_comparison(const struct report *report, const struct options *options,
+    struct advice *advice)
 {
 	const struct report *base = report->base;
-	const struct diff *diff = &report->diff;
 	const uint64_t runs = report->profile->mon.run[MON_RUNS];
 	const uint64_t base_runs = base->profile->mon.run[MON_RUNS];
 
-	if (diff->count < diff->selected_count)
-		advise(advice, "%zu of %zu changes are left out",
-		    diff->selected_count - diff->count, diff->selected_count);
-	if (has_flag(report, MON_TIMED) != has_flag(base, MON_TIMED))
+	explain_base(base, options, advice);
+	if (has_flag(report, MON_TIMED) != has_flag(base, MON_TIMED) &&
+	    !options->has_gate)
 		advise(advice,
 		    "%s: only one of the two was timed, so elapsed time is "
 		    "compared with CPU time",
@@ -194,4 +170,22 @@ explain_comparison(const struct report *report, struct advice *advice)
 		advise(advice, "%s: %" PRIu64 " run%s compared with %" PRIu64,
 		    base->profile->path, base_runs,
 		    base_runs == 1 ? " is" : "s are", runs);
+}
+
+void
+explain_report(const struct report *report, const struct options *options,
+    struct advice *advice)
+{
+	explain_run(report, options, advice);
+	if (!options->has_gate) {
+		if (!has_flag(report, MON_TIMED))
+			explain_wall_time(report, advice);
+		explain_changed_code(report, advice);
+		explain_graph(report, advice);
+	}
+	explain_order(report, advice);
+	explain_lines(report, options, advice);
+	explain_filters(report, options, advice);
+	if (report->base != NULL)
+		explain_comparison(report, options, advice);
 }

@@ -138,7 +138,7 @@ took_much_longer(const uint64_t *run, uint64_t ns)
 }
 
 /* A thread that is ready to run, but has no CPU, is not waiting by choice. */
-static void
+void
 explain_wall_time(const struct report *report, struct advice *advice)
 {
 	const uint64_t *run = report->profile->mon.run;
@@ -191,8 +191,6 @@ explain_timed_run(const struct report *report, struct advice *advice)
 {
 	const uint64_t *run = report->profile->mon.run;
 
-	advise(advice,
-	    "a timed run: these are elapsed times, so they include waits");
 	if (run[MON_COROUTINE_SWITCHES] > 0)
 		advise(advice,
 		    "the program switched stacks, as coroutines do: the counts "
@@ -205,24 +203,26 @@ explain_timed_run(const struct report *report, struct advice *advice)
 		    seconds_of(run[MON_DOUBTFUL_NS]));
 }
 
-static void
-explain_gaps(const struct report *report, struct advice *advice)
+void
+explain_gaps(const struct report *report, const struct options *options,
+    struct advice *advice)
 {
 	struct arena memory = {0};
 	const struct gaps gaps = list_gaps(report->profile, &memory);
 
 	for (size_t i = 0; i < gaps.count; i++)
-		if (!gaps.items[i].is_told)
+		if (!gaps.items[i].is_told &&
+		    !(options->has_gate && gaps.items[i].spares_calls))
 			advise(advice, "%s", gaps.items[i].text);
 	free(gaps.items);
 	arena_free(&memory);
 }
 
 void
-explain_run(const struct report *report, const struct options *options,
+explain_times(const struct report *report, const struct options *options,
     struct advice *advice)
 {
-	const bool is_range_to_blame = explain_range(report, advice);
+	const bool is_range_to_blame = explain_time_outside(report, advice);
 
 	if (has_flag(report, MON_TIMED)) {
 		explain_timed_run(report, advice);
@@ -232,7 +232,5 @@ explain_run(const struct report *report, const struct options *options,
 		explain_rate(report, advice);
 		explain_cpu_time(report, advice);
 		explain_in_step(report, advice);
-		explain_wall_time(report, advice);
 	}
-	explain_gaps(report, advice);
 }

@@ -1,25 +1,25 @@
-/* Pairs the functions of two reports by name, since builds move them. */
+/* Compares the figures of the functions that the frames stage has paired. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/report.h"
-#include "base/file.h"
+#include "analysis/steps.h"
+#include "frames/clones.h"
 
 #define SIGMAS 2
 
-struct side {
+/* The function that lends its name to a change. */
+struct namer {
 	const struct report *report;
-	uint64_t *image_keys;
-	uint32_t *pairs; /* of each function */
+	uint32_t function;
+	bool has_company; /* so that its suffix or qualifier would mislead */
 };
 
-struct pairing {
+struct comparison {
 	struct report *report;
 	const struct options *options;
-	struct side now, base;
-	struct table namesakes; /* on either side */
-	struct table pairs;
+	struct namer *namers; /* of each pair */
+	uint32_t *numbers;    /* of each pair's change, or NO_CHANGE */
 };
 
 static double
@@ -27,227 +27,7 @@ period_of(const struct report *report)
 {
 	return report->samples == 0 ?
 	    0 :
-	    ((double)report->inside_ns + (double)report->outside_ns) /
-		(double)report->samples;
-}
-
-static uint64_t
-hash_image(const struct report *report, size_t number)
-{
-	return hash_text(base_name(number == 0 ?
-		report->images[0].name :
-		report->profile->mon.images[number - 1].path));
-}
-
-static bool
-has_image_key(const struct side *side, uint64_t key)
-{
-	for (size_t i = 0; i < side->report->symbols->image_count; i++)
-		if (side->image_keys[i] == key)
-			return true;
-	return false;
-}
-
-/* Images pair by name, but the two programs pair even if one was renamed. */
-static void
-pair_images(struct side *now, struct side *base)
-{
-	struct side *const sides[] = {now, base};
-
-	for (size_t i = 0; i < COUNT_OF(sides); i++) {
-		const struct report *report = sides[i]->report;
-		const size_t count = report->symbols->image_count;
-
-		sides[i]->image_keys = allocate(count, sizeof(uint64_t));
-		for (size_t j = 0; j < count; j++)
-			sides[i]->image_keys[j] = hash_image(report, j);
-	}
-	if (!has_image_key(base, now->image_keys[PROGRAM_IMAGE]) &&
-	    !has_image_key(now, base->image_keys[PROGRAM_IMAGE]))
-		base->image_keys[PROGRAM_IMAGE] =
-		    now->image_keys[PROGRAM_IMAGE];
-}
-
-/* Digests the first so many bytes of a name, with the image. */
-static uint64_t
-hash_function(
-    const struct side *side, const struct function *function, size_t length)
-{
-	const uint64_t image =
-	    function->kind == NO_CODE ? 0 : side->image_keys[function->image];
-
-	return hash_bytes(image + (function->kind == INLINED_CODE),
-	    function->raw_name, length);
-}
-
-static uint64_t
-hash_name(const struct side *side, const struct function *function)
-{
-	return hash_function(side, function, strlen(function->raw_name));
-}
-
-static uint64_t
-hash_file(const struct function *function)
-{
-	return function->file == NULL ? 0 :
-					hash_text(base_name(function->file));
-}
-
-static void
-note_namesakes(struct pairing *pairing, const struct side *side)
-{
-	const struct report *report = side->report;
-	uint32_t number;
-
-	for (size_t i = 0; i < report->symbols->function_count; i++)
-		if (report->symbols->functions[i].qualifier != NULL)
-			table_add(&pairing->namesakes,
-			    (uint64_t[]){
-				hash_name(side, &report->functions[i])},
-			    &number);
-}
-
-/* A function's file counts only where it may tell namesakes apart. */
-static uint64_t
-file_key(const struct pairing *pairing, const struct side *side,
-    const struct function *function)
-{
-	uint32_t number;
-
-	return function->kind == INLINED_CODE ||
-		table_find(&pairing->namesakes,
-		    (uint64_t[]){hash_name(side, function)}, &number) ?
-	    hash_file(function) :
-	    0;
-}
-
-static void
-pair_functions(struct pairing *pairing, struct side *side)
-{
-	const struct report *report = side->report;
-
-	side->pairs = arena_allocate(
-	    &pairing->report->memory, report->function_count, sizeof(uint32_t));
-	for (size_t i = 0; i < report->function_count; i++) {
-		const struct function *function = &report->functions[i];
-
-		table_add(&pairing->pairs,
-		    (uint64_t[]){hash_name(side, function),
-			file_key(pairing, side, function)},
-		    &side->pairs[i]);
-	}
-}
-
-/*
- * A small change can make the compiler send a function's calls to a clone, or
- * number the clone afresh.  f.part.0 is no such clone: it is called by f.
- */
-static size_t
-length_without_clone(const char *name)
-{
-	static const char *const suffixes[] = {
-	    ".isra.", ".constprop.", ".lto_priv.", ".llvm.", ".specialized."};
-	const char *part = strstr(name, ".part.");
-	size_t length = strlen(name);
-
-	if (part != NULL)
-		return (size_t)(part - name) + strlen(".part");
-	for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
-		const char *suffix = strstr(name, suffixes[i]);
-
-		if (suffix != NULL && (size_t)(suffix - name) < length)
-			length = (size_t)(suffix - name);
-	}
-	return length;
-}
-
-static const char *
-name_for_machines(
-    const struct function *function, const struct options *options)
-{
-	if (options->names != SHORT_NAMES)
-		return function->name;
-	return options->demangle ? function->full_name : function->raw_name;
-}
-
-static struct change *
-change_for(struct pairing *pairing, const struct side *side, uint32_t index)
-{
-	const struct report *report = side->report;
-	const struct function *function = &report->functions[index];
-	struct diff *diff = &pairing->report->diff;
-	uint32_t *number = &diff->pair_changes[side->pairs[index]];
-
-	if (*number == NO_CHANGE) {
-		diff->changes = make_room(
-		    diff->changes, diff->count, sizeof(*diff->changes));
-		*number = (uint32_t)diff->count++;
-		diff->changes[*number] = (struct change){
-		    .name = name_for_machines(function, pairing->options),
-		    .image = image_name(report->frames, index),
-		    .label = label_of(
-			report->frames, index, &pairing->report->memory),
-		    .pair = side->pairs[index],
-		    .family = file_key(pairing, side, function) +
-			hash_function(side, function,
-			    length_without_clone(function->raw_name))};
-	}
-	return &diff->changes[*number];
-}
-
-static void
-add_side(struct pairing *pairing, const struct side *side)
-{
-	const struct report *report = side->report;
-	const bool is_base = side == &pairing->base;
-	struct change *total = &pairing->report->diff.total;
-
-	for (size_t i = 0; i < report->whole.count; i++) {
-		const struct row *row = &report->whole.rows[i];
-		struct change *change =
-		    change_for(pairing, side, row->function);
-
-		increase(
-		    is_base ? &change->base_calls : &change->calls, row->calls);
-		increase(is_base ? &change->base_ns : &change->ns,
-		    pairing->options->graph ?
-			report->graph.nodes[row->function].total_ns :
-			row->self_ns);
-	}
-	*(is_base ? &total->base_calls : &total->calls) = report->calls;
-	*(is_base ? &total->base_ns : &total->ns) = report->inside_ns;
-}
-
-static void
-list_changes(struct report *report, const struct options *options)
-{
-	struct pairing pairing = {.report = report,
-	    .options = options,
-	    .now.report = report,
-	    .base.report = report->base,
-	    .namesakes.width = 1,
-	    .pairs.width = 2};
-	struct diff *diff = &report->diff;
-
-	pair_images(&pairing.now, &pairing.base);
-	note_namesakes(&pairing, &pairing.now);
-	note_namesakes(&pairing, &pairing.base);
-	pair_functions(&pairing, &pairing.now);
-	pair_functions(&pairing, &pairing.base);
-	diff->pairs = pairing.now.pairs;
-	diff->base_pairs = pairing.base.pairs;
-	diff->pair_count = pairing.pairs.count;
-	diff->pair_changes =
-	    arena_allocate(&report->memory, diff->pair_count, sizeof(uint32_t));
-	for (size_t i = 0; i < diff->pair_count; i++)
-		diff->pair_changes[i] = NO_CHANGE;
-	add_side(&pairing, &pairing.now);
-	add_side(&pairing, &pairing.base);
-
-	free(pairing.now.image_keys);
-	free(pairing.base.image_keys);
-	table_free(&pairing.namesakes);
-	table_free(&pairing.pairs);
+	    (double)report->whole.all_ns / (double)report->samples;
 }
 
 /* The number of samples in a function is taken to be a Poisson variable. */
@@ -257,6 +37,133 @@ sampling_error(const struct diff *diff, uint64_t base_ns, uint64_t ns)
 	return SIGMAS *
 	    sqrt((double)base_ns * diff->base_period_ns +
 		(double)ns * diff->period_ns);
+}
+
+/* An ordinary function names its pair before a clone or an inlined copy. */
+static int
+rank_of(const struct function *function)
+{
+	if (function->kind == INLINED_CODE)
+		return 0;
+	return function->raw_name[length_of_original(function->raw_name)] ==
+		'\0' ?
+	    2 :
+	    1;
+}
+
+static void
+choose_namers(struct comparison *comparison, const struct report *side)
+{
+	for (size_t i = 0; i < side->whole.count; i++) {
+		const uint32_t number = side->whole.rows[i].function;
+		const struct function *function = &side->functions[number];
+		struct namer *namer =
+		    &comparison->namers[side->frames->pairs[number]];
+		const struct function *known = namer->report == NULL ?
+		    NULL :
+		    &namer->report->functions[namer->function];
+
+		if (known == NULL || rank_of(function) > rank_of(known))
+			*namer = (struct namer){.report = side, number};
+		else if (rank_of(function) == rank_of(known))
+			namer->has_company |= namer->report == side ||
+			    strcmp(function->raw_name, known->raw_name) != 0;
+	}
+}
+
+static struct change
+empty_change(const struct comparison *comparison, uint32_t pair)
+{
+	const struct namer *namer = &comparison->namers[pair];
+	const struct frames *frames = namer->report->frames;
+	struct arena *memory = &comparison->report->memory;
+	struct function function = frames->functions[namer->function];
+
+	if (namer->has_company &&
+	    length_across_builds(function.raw_name) ==
+		length_of_original(function.raw_name)) {
+		const char **names[] = {
+		    &function.name, &function.full_name, &function.raw_name};
+
+		for (size_t i = 0; i < COUNT_OF(names); i++)
+			*names[i] = arena_printf(memory, "%.*s",
+			    (int)length_of_original(*names[i]), *names[i]);
+		function.qualifier = NULL;
+	}
+	return (struct change){
+	    .name = name_for_scripts(&function, comparison->options),
+	    .image = image_name(frames, namer->function),
+	    .label = label_for(frames, &function, true, memory),
+	    .pair = pair};
+}
+
+/* totals is NULL, or has each pair's time to compare in place of its own. */
+static void
+add_side(struct comparison *comparison, struct diff *diff,
+    const struct report *side, const struct sheet *sheet,
+    const uint64_t *totals)
+{
+	const bool is_base = side != comparison->report;
+
+	for (size_t i = 0; i < sheet->count; i++) {
+		const struct row *row = &sheet->rows[i];
+		const uint32_t pair = side->frames->pairs[row->function];
+		uint32_t *number = &comparison->numbers[pair];
+		struct change *change;
+		uint64_t *ns;
+
+		if (comparison->namers[pair].report == NULL)
+			comparison->namers[pair] =
+			    (struct namer){.report = side, row->function};
+		if (*number == NO_CHANGE) {
+			diff->changes = make_room(
+			    diff->changes, diff->count, sizeof(*change));
+			*number = (uint32_t)diff->count++;
+			diff->changes[*number] = empty_change(comparison, pair);
+		}
+		change = &diff->changes[*number];
+		ns = is_base ? &change->base_ns : &change->ns;
+		increase(
+		    is_base ? &change->base_calls : &change->calls, row->calls);
+		*ns = totals != NULL ? totals[pair] :
+				       mon_saturating_add(*ns, row->self_ns);
+	}
+	*(is_base ? &diff->total.base_calls : &diff->total.calls) =
+	    sheet->calls;
+	*(is_base ? &diff->total.base_ns : &diff->total.ns) = sheet->ns;
+}
+
+/* The state of add_up_pairs(). */
+struct pair_totals {
+	const struct report *side;
+	uint32_t *depths;
+	uint64_t *ns;
+};
+
+static void
+visit_pair(void *state, uint32_t number, bool is_entered)
+{
+	struct pair_totals *totals = state;
+	const struct stack *stack = &totals->side->stacks.items[number];
+	const uint32_t pair = totals->side->frames->pairs[stack->function];
+
+	if (!is_entered)
+		totals->depths[pair]--;
+	else if (totals->depths[pair]++ == 0)
+		increase(&totals->ns[pair], stack->total_ns);
+}
+
+/* One form of a function may call another, so their totals cannot be added. */
+static uint64_t *
+add_up_pairs(const struct report *side)
+{
+	const size_t count = side->frames->pair_count;
+	struct pair_totals totals = {side, allocate(count, sizeof(uint32_t)),
+	    allocate(count, sizeof(uint64_t))};
+
+	visit_stacks(&side->stacks, visit_pair, &totals);
+	free(totals.depths);
+	return totals.ns;
 }
 
 static uint64_t
@@ -297,11 +204,11 @@ by_time(const void *one, const void *other)
 static void
 shorten_changes(struct diff *diff, const struct options *options)
 {
-	const size_t most = options->top > 0 ? options->top : SIZE_MAX;
 	size_t kept = 0;
 
 	diff->selected_count = diff->count;
-	for (size_t i = 0; i < diff->count && kept < most; i++) {
+	for (size_t i = 0; i < diff->count && is_within_top(kept, options);
+	     i++) {
 		const struct change change = diff->changes[i];
 
 		if (!is_large_enough(change.ns, diff->total.ns, options) &&
@@ -312,32 +219,135 @@ shorten_changes(struct diff *diff, const struct options *options)
 		diff->changes[kept++] = change;
 	}
 	diff->count = kept;
-	for (size_t i = 0; i < diff->selected_count; i++)
-		diff->pair_changes[diff->changes[i].pair] =
-		    i < kept ? (uint32_t)i : NO_CHANGE;
 }
 
-void
-compare_reports(struct report *report, const struct report *base,
-    const struct options *options)
+/* Leaves comparison->numbers empty for the next table. */
+static void
+finish_changes(struct comparison *comparison, struct diff *diff)
 {
-	struct diff *diff = &report->diff;
+	const struct options *options = comparison->options;
 	struct change *total = &diff->total;
 
-	report->base = base;
+	diff->period_ns = period_of(comparison->report);
+	diff->base_period_ns = period_of(comparison->report->base);
 	total->name = total->label = "<total>";
 	total->image = "";
-	diff->period_ns = period_of(report);
-	diff->base_period_ns = period_of(base);
-	list_changes(report, options);
 	total->error_ns = sampling_error(diff, total->base_ns, total->ns);
-	for (size_t i = 0; i < diff->count; i++)
-		diff->changes[i].error_ns = sampling_error(
-		    diff, diff->changes[i].base_ns, diff->changes[i].ns);
+	for (size_t i = 0; i < diff->count; i++) {
+		struct change *change = &diff->changes[i];
+
+		change->error_ns =
+		    sampling_error(diff, change->base_ns, change->ns);
+		comparison->numbers[change->pair] = NO_CHANGE;
+	}
 	if (diff->count > 0)
 		qsort(diff->changes, diff->count, sizeof(*diff->changes),
 		    options->order == BY_NAME	   ? by_name :
 			options->order == BY_CALLS ? by_calls :
 						     by_time);
 	shorten_changes(diff, options);
+}
+
+static void
+compare_wholes(struct comparison *comparison)
+{
+	struct report *report = comparison->report;
+	const struct report *const sides[] = {report, report->base};
+
+	for (size_t i = 0; i < COUNT_OF(sides); i++)
+		choose_namers(comparison, sides[i]);
+	for (size_t i = 0; i < COUNT_OF(sides); i++) {
+		uint64_t *totals =
+		    comparison->options->graph ? add_up_pairs(sides[i]) : NULL;
+
+		add_side(comparison, &report->diff, sides[i], &sides[i]->whole,
+		    totals);
+		free(totals);
+	}
+	finish_changes(comparison, &report->diff);
+}
+
+/*
+ * Threads pair by name, and then in order, as in a sum.  One that was not named
+ * has the program's name, which may be another in the base.
+ */
+static void
+pair_threads(
+    struct report *report, const struct report *side, struct table *keys)
+{
+	const struct mon_profile *mon = &side->profile->mon;
+	const struct sheet *sheet = side->threads;
+	uint64_t *seen = allocate(mon->thread_count, sizeof(*seen));
+	struct table names = {.width = 1};
+
+	for (size_t i = 0; i < mon->thread_count; i++) {
+		const char *name = mon->threads[i].name;
+		uint64_t key[2] = {hash_text(
+		    strcmp(name, mon->threads->name) == 0 ? "" : name)};
+		uint32_t number;
+
+		table_add(&names, key, &number);
+		key[1] = seen[number]++;
+		if (sheet == side->threads + side->thread_count ||
+		    sheet->thread != &mon->threads[i])
+			continue;
+		if (table_add(keys, key, &number)) {
+			report->thread_diffs = make_room(report->thread_diffs,
+			    report->thread_diff_count++,
+			    sizeof(*report->thread_diffs));
+			report->thread_diffs[number] = (struct thread_diff){0};
+		}
+		if (side == report)
+			report->thread_diffs[number].sheet = sheet++;
+		else
+			report->thread_diffs[number].base_sheet = sheet++;
+	}
+	table_free(&names);
+	free(seen);
+}
+
+static void
+compare_threads(struct comparison *comparison)
+{
+	struct report *report = comparison->report;
+	struct table keys = {.width = 2};
+
+	pair_threads(report, report, &keys);
+	pair_threads(report, report->base, &keys);
+	table_free(&keys);
+	for (size_t i = 0; i < report->thread_diff_count; i++) {
+		struct thread_diff *thread = &report->thread_diffs[i];
+
+		if (thread->sheet != NULL)
+			add_side(comparison, &thread->diff, report,
+			    thread->sheet, NULL);
+		if (thread->base_sheet != NULL)
+			add_side(comparison, &thread->diff, report->base,
+			    thread->base_sheet, NULL);
+		finish_changes(comparison, &thread->diff);
+	}
+}
+
+void
+compare_reports(struct report *report, const struct report *base,
+    const struct options *options)
+{
+	const size_t count = report->frames->pair_count;
+	struct diff *diff = &report->diff;
+	struct comparison comparison = {report, options,
+	    allocate(count, sizeof(struct namer)),
+	    arena_allocate(&report->memory, count, sizeof(uint32_t))};
+
+	report->base = base;
+	for (size_t i = 0; i < count; i++)
+		comparison.numbers[i] = NO_CHANGE;
+	compare_wholes(&comparison);
+	if (options->threads)
+		compare_threads(&comparison);
+	diff->pairs = report->frames->pairs;
+	diff->base_pairs = base->frames->pairs;
+	diff->pair_changes = comparison.numbers;
+	for (size_t i = 0; i < diff->count; i++)
+		diff->pair_changes[diff->changes[i].pair] = (uint32_t)i;
+	free(comparison.namers);
 }

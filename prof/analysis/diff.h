@@ -7,15 +7,19 @@
 #define NO_CHANGE UINT32_MAX
 
 struct report;
+struct sheet;
 
-/* Times are the function's own or, with --graph, inclusive. */
+/*
+ * Of a function, with its clones and inlined copies.  Times are its own or,
+ * with
+ * --graph and for the whole process, inclusive.
+ */
 struct change {
 	const char *name, *image, *label;
 	uint64_t base_calls, calls;
 	uint64_t base_ns, ns;
 	double error_ns; /* what sampling alone exceeds one time in twenty */
 	uint32_t pair;
-	uint64_t family; /* shared by f and clones such as f.isra.0 */
 };
 
 struct diff {
@@ -25,16 +29,21 @@ struct diff {
 	struct change *changes;
 	size_t count, selected_count;
 
-	/* Each function of each report has the number of a pair. */
-	uint32_t *pairs, *base_pairs;
-	size_t pair_count;
+	/* Not for a thread.  Each function of each report has a pair. */
+	const uint32_t *pairs, *base_pairs;
 	uint32_t *pair_changes; /* an index in changes, or NO_CHANGE */
 
 	/* The time that one sample stands for; 0 if times are not sampled. */
 	double period_ns, base_period_ns;
 };
 
-/* Fills in report->diff and report->base. */
+/* A sheet is NULL if that run has no such thread. */
+struct thread_diff {
+	const struct sheet *sheet, *base_sheet;
+	struct diff diff;
+};
+
+/* Fills in report->base and what follows it.  The frames must be paired. */
 void compare_reports(struct report *report, const struct report *base,
     const struct options *options);
 

@@ -16,7 +16,7 @@ struct search {
 		uint32_t number, lowest; /* 0 until it is reached */
 		uint32_t next_arc, caller;
 	} * places;
-	uint32_t *pending;
+	uint32_t *pending, *order;
 	uint32_t pending_count, reached, unfinished;
 };
 
@@ -45,7 +45,8 @@ make_cycle(struct search *search, const uint32_t *members, size_t count)
 
 /*
  * Divides the total time of a function or cycle among its callers, by their
- * numbers of calls.  The totals of its callees must be final.
+ * numbers of calls.  The totals of its callees must be final.  Each part is the
+ * difference of two running sums, so that the parts add up exactly.
  */
 static void
 charge_callers(struct graph *graph, const uint32_t *members, size_t count)
@@ -55,6 +56,7 @@ charge_callers(struct graph *graph, const uint32_t *members, size_t count)
 	struct cycle single = {0};
 	struct cycle *whole =
 	    number == 0 ? &single : &graph->cycles[number - 1];
+	uint64_t calls = 0, self_ns = 0, total_ns = 0;
 
 	for (const uint32_t *f = members; f < members + count; f++) {
 		increase(&whole->self_ns, graph->nodes[*f].self_ns);
@@ -77,10 +79,15 @@ charge_callers(struct graph *graph, const uint32_t *members, size_t count)
 
 			if (is_recursive(graph, arc))
 				continue;
+			increase(&calls, arc->calls);
 			arc->self_ns =
-			    mon_scale(whole->self_ns, arc->calls, whole->calls);
-			arc->first_ns = arc->total_ns = mon_scale(
-			    whole->total_ns, arc->calls, whole->calls);
+			    mon_scale(whole->self_ns, calls, whole->calls) -
+			    self_ns;
+			arc->total_ns =
+			    mon_scale(whole->total_ns, calls, whole->calls) -
+			    total_ns;
+			self_ns += arc->self_ns;
+			total_ns += arc->total_ns;
 			increase(
 			    &graph->nodes[arc->caller].total_ns, arc->total_ns);
 		}
@@ -95,8 +102,7 @@ finish_component(struct search *search, uint32_t head)
 	do {
 		members = &search->pending[--search->pending_count];
 		search->places[*members].number = FINISHED;
-		search->graph->nodes[*members].first_seen =
-		    --search->unfinished;
+		search->order[--search->unfinished] = *members;
 		count++;
 	} while (*members != head);
 	if (count > 1)
@@ -145,10 +151,12 @@ search_from(struct search *search, uint32_t at)
 }
 
 void
-estimate_times(struct graph *graph, size_t node_count, struct arena *memory)
+estimate_times(struct graph *graph, size_t node_count, uint32_t *order,
+    struct arena *memory)
 {
 	struct search search = {.graph = graph,
 	    .memory = memory,
+	    .order = order,
 	    .unfinished = (uint32_t)node_count,
 	    .places = allocate(node_count, sizeof(*search.places)),
 	    .pending = allocate(node_count, sizeof(*search.pending))};

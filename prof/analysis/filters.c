@@ -4,6 +4,7 @@
 
 #include "analysis/steps.h"
 #include "base/glob.h"
+#include "frames/clones.h"
 #include "symbols/short_name.h"
 
 /* Compares literally too: as a glob, "operator[]" does not match itself. */
@@ -13,15 +14,26 @@ matches(const char *pattern, const char *name)
 	return glob_matches(pattern, name) || strcmp(pattern, name) == 0;
 }
 
+static bool
+matches_or_original(const char *pattern, const char *name, struct arena *arena)
+{
+	const size_t length = length_of_original(name);
+
+	return matches(pattern, name) ||
+	    (name[length] != '\0' &&
+		matches(
+		    pattern, arena_printf(arena, "%.*s", (int)length, name)));
+}
+
 bool
 matches_function(const char *pattern, const struct function *function)
 {
 	struct arena memory = {0};
-	const char *full = function->full_name;
+	const char *raw = function->raw_name, *full = function->full_name;
 	const char *brief = short_name(full, &memory);
-	const bool is_match = matches(pattern, function->raw_name) ||
-	    (full != function->raw_name && matches(pattern, full)) ||
-	    (brief != full && matches(pattern, brief));
+	const bool is_match = matches_or_original(pattern, raw, &memory) ||
+	    (full != raw && matches_or_original(pattern, full, &memory)) ||
+	    (brief != full && matches_or_original(pattern, brief, &memory));
 
 	arena_free(&memory);
 	return is_match;
@@ -110,7 +122,7 @@ has_share(const struct report *report, const struct sheet *sheet,
 	if (sheet->thread == NULL && report->graph.nodes != NULL)
 		return is_large_enough(
 		    report->graph.nodes[row->function].total_ns,
-		    report->graph.ns, options);
+		    report->whole.all_ns, options);
 	return is_large_enough(row->self_ns, sheet->ns, options);
 }
 
@@ -184,25 +196,83 @@ cut_graph(struct report *report, const struct options *options)
 		graph->nodes[i].is_reported &= is_shown(report, (uint32_t)i);
 	for (size_t i = 0; i < graph->arc_count; i++)
 		graph->arcs[i].is_minor = !is_large_enough(
-		    graph->arcs[i].total_ns, graph->ns, options);
+		    graph->arcs[i].total_ns, report->whole.all_ns, options);
+}
+
+/* The functions whose every stack is to be kept, and those yet to be done. */
+struct kept_functions {
+	bool *is_listed;
+	uint32_t *list;
+	size_t count;
+};
+
+static void
+keep_function(struct kept_functions *kept, uint32_t function)
+{
+	if (!kept->is_listed[function])
+		kept->list[kept->count++] = function;
+	kept->is_listed[function] = true;
+}
+
+static void
+keep_rows(struct kept_functions *kept, const struct sheet *sheet)
+{
+	for (size_t i = 0; i < sheet->count; i++)
+		keep_function(kept, sheet->rows[i].function);
+}
+
+/*
+ * Keeps the stacks of the functions that have rows.  Their callers then appear
+ * too, and would seem to cost less if only some of their stacks did, so they
+ * keep all of theirs, and so on.  The result is for free().
+ */
+static bool *
+choose_stacks(const struct report *report, const struct stacks *stacks)
+{
+	const size_t count = report->function_count;
+	struct arena memory = {0};
+	struct kept_functions kept = {
+	    arena_allocate(&memory, count, sizeof(bool)),
+	    arena_allocate(&memory, count, sizeof(uint32_t)), 0};
+	/* Each function's stacks, as a list. */
+	uint32_t *first = arena_allocate(&memory, count, sizeof(*first));
+	uint32_t *next = arena_allocate(&memory, stacks->count, sizeof(*next));
+	bool *is_kept = allocate(stacks->count, sizeof(*is_kept));
+
+	for (uint32_t i = 1; i < stacks->count; i++)
+		if (stacks->items[i].total_ns > 0) {
+			next[i] = first[stacks->items[i].function];
+			first[stacks->items[i].function] = i;
+		}
+	keep_rows(&kept, &report->whole);
+	for (size_t i = 0; i < report->thread_count; i++)
+		keep_rows(&kept, &report->threads[i]);
+	for (uint32_t i = report->frames->first_thread; i < count; i++)
+		keep_function(&kept, i);
+	is_kept[EMPTY_STACK] = true;
+	while (kept.count > 0)
+		for (uint32_t top = first[kept.list[--kept.count]];
+		     top != EMPTY_STACK; top = next[top])
+			for (uint32_t at = top; !is_kept[at];
+			     at = stacks->items[at].parent) {
+				const uint32_t caller =
+				    stacks->items[at].function;
+
+				is_kept[at] = true;
+				if (report->functions[caller].kind != NO_CODE)
+					keep_function(&kept, caller);
+			}
+	arena_free(&memory);
+	return is_kept;
 }
 
 void
 cut_stacks(struct report *report)
 {
 	struct stacks old = detach_stacks(report);
-	bool *is_kept = allocate(old.count, sizeof(*is_kept));
+	bool *is_kept = choose_stacks(report, &old);
 	uint32_t *numbers = allocate(old.count, sizeof(*numbers));
 
-	for (size_t i = old.count - 1; i > 0; i--) {
-		const struct stack *stack = &old.items[i];
-
-		is_kept[i] |= stack->total_ns > 0 &&
-		    (report->graph.nodes[stack->function].is_reported ||
-			stack->function >= report->frames->first_thread);
-		is_kept[stack->parent] |= is_kept[i];
-	}
-	is_kept[EMPTY_STACK] = true;
 	for (size_t i = 1; i < old.count; i++) {
 		const struct stack *stack = &old.items[i];
 

@@ -12,12 +12,6 @@ enum {
 	MOST_NAMED = 20
 };
 
-/* The calls of a function, with those of the clones that stand in for it. */
-struct growth {
-	const char *label;
-	uint64_t base_calls, calls;
-};
-
 static bool
 has_whole_counts(const struct report *side, struct refusal *why)
 {
@@ -156,18 +150,16 @@ check_patterns(const struct report *report, const char *option,
 		    !matches_counted(patterns.items[i], report->base, match))
 			return refuse(why,
 			    "--%s=%s matches nothing that had a call counted "
-			    "in "
-			    "either profile, so --fail-over would not check "
-			    "what "
-			    "was meant",
+			    "in either profile, so --fail-over would not check "
+			    "what was meant",
 			    option, patterns.items[i]);
 	return true;
 }
 
-static struct growth
+static struct change
 total_of(const struct diff *diff)
 {
-	struct growth total = {.label = diff->total.label};
+	struct change total = {.label = diff->total.label};
 
 	for (size_t i = 0; i < diff->selected_count; i++) {
 		increase(&total.base_calls, diff->changes[i].base_calls);
@@ -180,7 +172,7 @@ bool
 check_gate(const struct report *report, const struct options *options,
     struct refusal *why)
 {
-	const struct growth total = total_of(&report->diff);
+	const struct change total = total_of(&report->diff);
 
 	return has_whole_counts(report->base, why) &&
 	    has_whole_counts(report, why) && counts_same_code(report, why) &&
@@ -199,7 +191,7 @@ check_gate(const struct report *report, const struct options *options,
  * pass on every CPU, however that number is rounded in binary.
  */
 static uint64_t
-excess_of(const struct growth *growth, double percent)
+excess_of(const struct change *growth, double percent)
 {
 	const uint64_t more = growth->calls - growth->base_calls;
 	const double allowed =
@@ -211,7 +203,7 @@ excess_of(const struct growth *growth, double percent)
 }
 
 static void
-name_failure(const struct growth *growth, double percent, struct advice *advice)
+name_failure(const struct change *growth, double percent, struct advice *advice)
 {
 	if (growth->base_calls == 0)
 		advise(advice,
@@ -227,38 +219,16 @@ name_failure(const struct growth *growth, double percent, struct advice *advice)
 		    growth->base_calls, growth->calls, growth->label);
 }
 
-/* The result is for free(). */
-static struct growth *
-list_growths(const struct diff *diff, size_t *count)
-{
-	struct growth *growths =
-	    allocate(diff->selected_count, sizeof(*growths));
-	struct table families = {.width = 1};
-
-	for (size_t i = 0; i < diff->selected_count; i++) {
-		const struct change *change = &diff->changes[i];
-		uint32_t number;
-
-		table_add(&families, &change->family, &number);
-		if (growths[number].calls == 0)
-			growths[number].label = change->label;
-		increase(&growths[number].base_calls, change->base_calls);
-		increase(&growths[number].calls, change->calls);
-	}
-	*count = families.count;
-	table_free(&families);
-	return growths;
-}
-
 bool
 passes_gate(const struct report *report, const struct options *options,
     struct advice *advice)
 {
 	const double percent = options->fail_over;
-	const struct growth total = total_of(&report->diff);
+	const struct change total = total_of(&report->diff);
 	const bool total_fails = excess_of(&total, percent) >= LEAST_GROWTH;
-	size_t count, over = 0, failed = 0;
-	struct growth *growths = list_growths(&report->diff, &count);
+	const struct change *growths = report->diff.changes;
+	const size_t count = report->diff.selected_count;
+	size_t over = 0, failed = 0;
 	struct mon_pair *order = allocate(count, 2 * sizeof(*order));
 
 	for (size_t i = 0; i < count; i++) {
@@ -286,6 +256,5 @@ passes_gate(const struct report *report, const struct options *options,
 		    "%d calls",
 		    percent, growths[order[0].value].label, LEAST_GROWTH);
 	free(order);
-	free(growths);
 	return failed == 0 && !total_fails;
 }

@@ -15,7 +15,7 @@ struct walk {
 	uint32_t *function_depths, *arc_depths;
 };
 
-static uint32_t
+uint32_t
 arc_for(
     struct graph *graph, uint32_t caller, uint32_t callee, uint32_t position)
 {
@@ -148,17 +148,29 @@ mark_reported(struct report *report)
 		    is_selected(report, i);
 }
 
+/*
+ * Part of a function may be outside the ranges, as may some of its inlined
+ * copies.  That time is not in its row, so it must not be its own here.
+ */
 static void
 charge_stacks(struct report *report)
 {
 	const struct mon_profile *mon = &report->profile->mon;
 
-	for (size_t i = 0; i < mon->context_count; i++)
-		if (report->context_frames[i].function != NO_FUNCTION)
-			add_to_stack(&report->stacks,
-			    report->stacks.of_contexts[i],
-			    mon->contexts[i].self_ns,
-			    samples_in(report, &mon->contexts[i]));
+	for (size_t i = 0; i < mon->context_count; i++) {
+		const struct mon_context *context = &mon->contexts[i];
+		const uint32_t function = report->context_frames[i].function;
+		uint32_t stack = report->stacks.of_contexts[i];
+
+		if (function == NO_FUNCTION)
+			continue;
+		if (!is_inside(report, context) && context->self_ns > 0 &&
+		    report->graph.nodes[function].is_reported)
+			stack = stack_for(&report->stacks, stack,
+			    bare_frame(report->frames->outside));
+		add_to_stack(&report->stacks, stack, context->self_ns,
+		    samples_in(report, context));
+	}
 }
 
 /* Zeroes the stacks that contain no reported function, and totals the rest. */
@@ -186,9 +198,10 @@ find_stack_arcs(struct walk *walk)
 
 	for (size_t i = 1; i < report->stacks.count; i++) {
 		const uint32_t function = stacks[i].function;
+		const uint32_t caller = stacks[stacks[i].parent].function;
 		const bool is_call = stacks[i].total_ns > 0 &&
-		    stacks[stacks[i].parent].function !=
-			report->frames->recursion &&
+		    caller != report->frames->recursion &&
+		    caller != report->frames->cycle &&
 		    (report->functions[function].kind != NO_CODE ||
 			function == report->frames->unknown ||
 			function == report->frames->hidden);
@@ -241,29 +254,22 @@ leave_stack(struct walk *walk, uint32_t index)
 		graph->arcs[number].self_ns += graph->nodes[function].self_ns;
 }
 
-/* Depth first, without recursion: a damaged file may be of any depth. */
+static void
+visit_stack(void *walk, uint32_t index, bool is_entered)
+{
+	(is_entered ? enter_stack : leave_stack)(walk, index);
+}
+
 static void
 walk_stacks(struct report *report)
 {
-	const struct stack *stacks = report->stacks.items;
 	struct walk walk = {report,
 	    allocate(report->stacks.count, sizeof(uint32_t)),
 	    allocate(report->function_count, sizeof(uint32_t)), NULL};
 
 	find_stack_arcs(&walk);
 	walk.arc_depths = allocate(report->graph.arc_count, sizeof(uint32_t));
-	for (uint32_t at = stacks[EMPTY_STACK].first_child;
-	     at != EMPTY_STACK;) {
-		uint32_t next = stacks[at].first_child;
-
-		enter_stack(&walk, at);
-		for (; next == EMPTY_STACK && at != EMPTY_STACK;
-		     at = stacks[at].parent) {
-			leave_stack(&walk, at);
-			next = stacks[at].next_sibling;
-		}
-		at = next;
-	}
+	visit_stacks(&report->stacks, visit_stack, &walk);
 	free(walk.stack_arcs);
 	free(walk.function_depths);
 	free(walk.arc_depths);
@@ -316,45 +322,21 @@ list_arcs(struct graph *graph, size_t node_count, struct arena *memory)
 	free(order);
 }
 
-static void
-begin_graph(struct report *report)
+void
+build_graph(struct report *report)
 {
-	report->graph.nodes = arena_allocate(
+	struct graph *graph = &report->graph;
+
+	graph->ns = mon_saturating_add(report->inside_ns, report->outside_ns);
+	graph->nodes = arena_allocate(
 	    &report->memory, report->function_count, sizeof(struct node));
 	mark_reported(report);
 	count_all_calls(report);
-}
-
-static bool
-has_inlined_code(const struct report *report)
-{
-	return report->frames->spontaneous > report->symbols->function_count;
-}
-
-void
-build_graph(struct report *report, const struct options *options)
-{
-	struct graph *graph = &report->graph;
-	const bool is_from_stacks =
-	    !graph->is_estimate || has_inlined_code(report);
-
-	graph->ns = mon_saturating_add(report->inside_ns, report->outside_ns);
-	if (!graph->is_estimate) {
+	if (graph->is_estimate)
+		estimate_stacks(report);
+	else
 		charge_stacks(report);
-		begin_graph(report);
-	} else if (is_from_stacks) {
-		estimate_with_inlining(report);
-		begin_graph(report);
-	} else {
-		begin_graph(report);
-		for (size_t i = 0; i < report->function_count; i++)
-			graph->nodes[i].self_ns = report->costs[i].self_ns;
-		estimate_times(graph, report->function_count, &report->memory);
-		if (needs(options, NEEDS_STACKS))
-			estimate_stacks(report);
-	}
 	add_up_stacks(report);
-	if (is_from_stacks)
-		walk_stacks(report);
+	walk_stacks(report);
 	list_arcs(graph, report->function_count, &report->memory);
 }

@@ -45,7 +45,7 @@ struct arc {
 };
 
 struct node {
-	uint64_t self_ns, total_ns;	 /* also outside the ranges */
+	uint64_t self_ns, total_ns;	 /* a total goes outside the ranges */
 	uint64_t calls, recursive_calls; /* from others, and from itself */
 	uint32_t cycle;			 /* index + 1, or 0 */
 	uint32_t first_seen; /* lower for a caller, to break ties in time */

@@ -138,8 +138,9 @@ hide_in_stacks(struct report *report, const struct frame *heirs)
 }
 
 /*
- * For each function, whether it is inside the profiled ranges.  It is if it has
- * counted calls, or if any of its addresses in the profile is inside.
+ * For each function that is not inlined, whether it is inside the ranges.  It
+ * is if it has counted calls, or if any of its addresses in the profile is
+ * inside.
  */
 static bool *
 find_functions_in_range(const struct report *report)
@@ -149,14 +150,11 @@ find_functions_in_range(const struct report *report)
 	    allocate(report->function_count, sizeof(*is_in_range));
 
 	for (size_t i = 0; i < mon->context_count; i++) {
-		struct frame frame = report->context_frames[i];
+		const struct frame frame = report->context_frames[i];
 
-		if (frame.function == NO_FUNCTION ||
-		    !report->inside_contexts[i])
-			continue;
-		do
-			is_in_range[frame.function] = true;
-		while (step_outward(report->frames, &frame));
+		if (frame.function != NO_FUNCTION && report->inside_contexts[i])
+			is_in_range[outermost_frame(report->frames, frame)
+					.function] = true;
 	}
 	for (size_t i = 0; i < report->function_count; i++)
 		is_in_range[i] |= report->costs[i].calls > 0 ||
@@ -188,7 +186,8 @@ hide_contexts(struct report *report, const struct frame *heirs)
 		*frame = frame_for_time(report, heirs, *frame);
 		if (frame->function != report->frames->hidden)
 			report->inside_contexts[i] =
-			    is_in_range[frame->function];
+			    is_in_range[outermost_frame(report->frames, *frame)
+					    .function];
 		if (report->inside_contexts[i])
 			increase(&report->hidden_ns, mon->contexts[i].self_ns);
 	}

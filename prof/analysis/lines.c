@@ -27,7 +27,6 @@ row_for(struct lines *lines, struct table *keys, uint32_t function,
 struct tally {
 	struct table keys;
 	size_t *line_visitors, *file_visitors; /* the last context, plus 1 */
-	bool *is_omitted;		       /* of each position */
 };
 
 static void
@@ -44,11 +43,8 @@ charge_frames(struct report *report, struct tally *tally, size_t index)
 		    file_number_at(report->frames, frame.position);
 		struct line_row *row;
 
-		if (!is_selected(report, frame.function)) {
-			tally->is_omitted[frame.position] |= is_innermost;
-			increase(&lines->omitted_ns,
-			    is_innermost ? context->self_ns : 0);
-		} else if (tally->line_visitors[frame.position] != index + 1) {
+		if (is_selected(report, frame.function) &&
+		    tally->line_visitors[frame.position] != index + 1) {
 			row = row_for(lines, &tally->keys, frame.function,
 			    frame.position);
 			increase(
@@ -74,8 +70,7 @@ add_rows(struct report *report)
 	struct arena memory = {0};
 	struct tally tally = {{.width = 1},
 	    arena_allocate(&memory, positions->count, sizeof(size_t)),
-	    arena_allocate(&memory, positions->files.count, sizeof(size_t)),
-	    arena_allocate(&memory, positions->count, sizeof(bool))};
+	    arena_allocate(&memory, positions->files.count, sizeof(size_t))};
 
 	report->lines.file_ns = arena_allocate(
 	    &report->memory, positions->files.count, sizeof(uint64_t));
@@ -89,8 +84,6 @@ add_rows(struct report *report)
 			row_for(&report->lines, &tally.keys, i,
 			    report->functions[i].position)
 			    ->calls = report->costs[i].calls;
-	for (size_t i = 0; i < positions->count; i++)
-		report->lines.omitted_count += tally.is_omitted[i];
 	table_free(&tally.keys);
 	arena_free(&memory);
 }
@@ -128,15 +121,12 @@ cut_lines(struct report *report, const struct options *options)
 			~ranks[i].key, report->inside_ns, options)) {
 			is_kept[ranks[i].value] = true;
 			kept++;
-		} else {
-			lines->omitted_count++;
 		}
 	}
 	for (size_t i = 0; i < lines->row_count; i++) {
 		struct line_row *row = &lines->rows[i];
 
 		row->is_minor = !is_kept[options->annotate ? row->position : i];
-		increase(&lines->omitted_ns, row->is_minor ? row->self_ns : 0);
 	}
 	free(is_kept);
 	free(ranks);

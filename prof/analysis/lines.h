@@ -28,10 +28,6 @@ struct lines {
 
 	/* Of each file: the time in its lines and in what they inlined. */
 	uint64_t *file_ns;
-
-	/* The lines that the filters left out, and their self time. */
-	size_t omitted_count;
-	uint64_t omitted_ns;
 };
 
 #endif

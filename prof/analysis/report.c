@@ -48,11 +48,12 @@ analyse(const struct frames *frames, const struct options *options,
 		hide_functions(report);
 	attribute_time(report);
 	if (needs(options, NEEDS_GRAPH))
-		build_graph(report, options);
+		build_graph(report);
 	list_rows(report, options);
 	if (has_limits(options) && needs(options, NEEDS_GRAPH)) {
 		cut_graph(report, options);
-		cut_stacks(report);
+		if (needs(options, NEEDS_STACKS))
+			cut_stacks(report);
 	}
 	if (needs(options, NEEDS_LINES))
 		list_lines(report, options);
@@ -68,5 +69,8 @@ free_report(struct report *report)
 	free(report->graph.thread_calls);
 	free(report->graph.cycles);
 	free(report->diff.changes);
+	for (size_t i = 0; i < report->thread_diff_count; i++)
+		free(report->thread_diffs[i].diff.changes);
+	free(report->thread_diffs);
 	arena_free(&report->memory);
 }

@@ -47,6 +47,7 @@ struct sheet {
 	 */
 	uint64_t ns, all_ns;
 
+	uint64_t calls;	     /* with those of the rows left out */
 	uint64_t omitted_ns; /* the part of ns that has no row here */
 	size_t omitted_rows;
 };
@@ -96,6 +97,8 @@ struct report {
 	/* From compare_reports(); base is NULL without it. */
 	const struct report *base;
 	struct diff diff;
+	struct thread_diff *thread_diffs; /* first those of threads, in order */
+	size_t thread_diff_count;
 
 	struct arena memory;
 };
@@ -109,7 +112,8 @@ void free_report(struct report *report);
 uint64_t calls_in(
     const struct report *report, const struct mon_context *context);
 
-/* A pattern may match the raw, the full or the short name. */
+/* A pattern may match the raw, the full or the short name, also of a clone's
+ * original. */
 bool matches_function(const char *pattern, const struct function *function);
 
 /* A pattern may match an image's name or its path. */
@@ -174,6 +178,13 @@ static inline bool
 is_inside(const struct report *report, const struct mon_context *context)
 {
 	return report->inside_contexts[context - report->profile->mon.contexts];
+}
+
+/* The new run's thread, or the base's if it has gone. */
+static inline const struct mon_thread *
+thread_of(const struct thread_diff *pair)
+{
+	return (pair->sheet != NULL ? pair->sheet : pair->base_sheet)->thread;
 }
 
 static inline void

@@ -154,6 +154,7 @@ finish_sheet(
 		const struct row *row = &sheet->rows[i];
 
 		increase(&sheet->ns, row->self_ns);
+		increase(&sheet->calls, row->calls);
 		if (is_selected(report, row->function)) {
 			sheet->rows[kept++] = *row;
 		} else if (report->choices[row->function] != HIDDEN) {

@@ -69,6 +69,25 @@ link_stacks(struct stacks *stacks)
 	}
 }
 
+/* Without recursion: a damaged file may be of any depth. */
+void
+visit_stacks(const struct stacks *stacks, stack_visitor *visit, void *state)
+{
+	const struct stack *items = stacks->items;
+
+	for (uint32_t at = items[EMPTY_STACK].first_child; at != EMPTY_STACK;) {
+		uint32_t next = items[at].first_child;
+
+		visit(state, at, true);
+		for (; next == EMPTY_STACK && at != EMPTY_STACK;
+		     at = items[at].parent) {
+			visit(state, at, false);
+			next = items[at].next_sibling;
+		}
+		at = next;
+	}
+}
+
 struct stacks
 detach_stacks(struct report *report)
 {

@@ -22,7 +22,7 @@ void attribute_time(struct report *report);
 void list_lines(struct report *report, const struct options *options);
 
 /* Fills in report->graph, and the times of report->stacks. */
-void build_graph(struct report *report, const struct options *options);
+void build_graph(struct report *report);
 
 /* Fills in the sheets. */
 void list_rows(struct report *report, const struct options *options);
@@ -33,20 +33,19 @@ void cut_sheet(
 void cut_graph(struct report *report, const struct options *options);
 void cut_stacks(struct report *report);
 
-/* For build_graph(), where there are no stacks. */
+/* For build_graph(), where the profile has no stacks.  It finds the cycles. */
 void estimate_stacks(struct report *report);
-void estimate_with_inlining(struct report *report);
-
-/* Given a graph's arcs and its nodes' own times, finds cycles and totals. */
-void estimate_times(
-    struct graph *graph, size_t node_count, struct arena *memory);
 
 /*
- * Adds to report->stacks the ways in which an estimated graph reaches each
- * leaf.  sites has the calling frame of each of the graph's arcs.
+ * Given a graph's arcs and its nodes' own times, finds cycles and totals. order
+ * gets the nodes, each after its callers from outside its cycle.
  */
-void share_among_callers(struct report *report, const struct graph *graph,
-    const struct frame *sites, const struct stack *leaves, size_t leaf_count);
+void estimate_times(struct graph *graph, size_t node_count, uint32_t *order,
+    struct arena *memory);
+
+/* Finds or adds an arc.  This may reallocate graph->arcs. */
+uint32_t arc_for(
+    struct graph *graph, uint32_t caller, uint32_t callee, uint32_t position);
 
 /* Fills in graph->callers and graph->callees. */
 void list_arcs(struct graph *graph, size_t node_count, struct arena *memory);
@@ -73,6 +72,12 @@ void add_to_stack(
 
 /* Adds up the totals, and gives each stack its children that have time. */
 void link_stacks(struct stacks *stacks);
+
+/* Walks the linked stacks depth first, and reports entering and leaving each.
+ */
+typedef void stack_visitor(void *state, uint32_t stack, bool is_entered);
+void visit_stacks(
+    const struct stacks *stacks, stack_visitor *visit, void *state);
 
 /*
  * To rebuild the stacks, call detach_stacks(), which returns the old tree and

@@ -42,10 +42,18 @@ void print_refusal(const struct refusal *why);
 struct advice {
 	char **lines;
 	size_t count;
+	struct repeated_line *repeated; /* for advise_once() */
+	size_t repeated_count;
 };
 
 /* A NULL advice discards the line. */
 void advise(struct advice *advice, const char *format, ...) PRINTF_LIKE(2);
+
+/*
+ * For what may be true of each of many files or processes.  Only the first line
+ * with this format is kept, and it says how many more there were.
+ */
+void advise_once(struct advice *advice, const char *format, ...) PRINTF_LIKE(2);
 
 void print_advice(const struct advice *advice);
 void free_advice(struct advice *advice);

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "input/input.h"
+
 /*
  * gmon.out rounds a return address down, perhaps to its function's first byte.
  * Add one, so that looking one byte back still finds that function.
@@ -88,22 +90,30 @@ find_used(const struct frames *frames)
 	return is_used;
 }
 
-static void
-add_place(struct frames *frames, struct mon_place place)
+/* A new build may inline what the other run's build calls, or the reverse. */
+static bool
+is_rebuilt(const struct mon_image *image, const struct profile *other)
 {
-	const struct object *object =
-	    frames->symbols->images[place.image].object;
+	for (size_t i = 0; other != NULL && i < other->mon.image_count; i++)
+		if (is_same_build(image, &other->mon.images[i]))
+			return false;
+	return other != NULL;
+}
+
+static void
+add_place(struct frames *frames, const bool *is_wanted, struct mon_place place)
+{
 	uint32_t number;
 
-	if (object != NULL &&
-	    (object->debug_path != NULL || object->saved != NULL))
+	if (is_wanted[place.image])
 		table_add(&frames->places,
 		    (uint64_t[]){place.image, place.address}, &number);
 }
 
-/* Chooses the addresses to look up. */
+/* Chooses the addresses to look up, in the images that are wanted. */
 static void
-list_places(struct frames *frames, const struct options *options)
+list_places(
+    struct frames *frames, const bool *is_wanted, const struct options *options)
 {
 	const struct mon_profile *mon = &frames->profile.mon;
 	const bool has_callers = needs_callers(options);
@@ -113,22 +123,46 @@ list_places(struct frames *frames, const struct options *options)
 		const struct mon_context *context = &mon->contexts[i];
 
 		if (has_callers || context->self_ns > 0)
-			add_place(frames, place_of(context));
+			add_place(frames, is_wanted, place_of(context));
 		if (has_callers)
-			add_place(frames, before(context->site));
+			add_place(frames, is_wanted, before(context->site));
 	}
 	for (size_t i = 0; has_callers && i < mon->arc_count; i++)
-		add_place(frames,
+		add_place(frames, is_wanted,
 		    before(return_address_of(&frames->profile, &mon->arcs[i])));
 	for (size_t i = 0; i < frames->function_count; i++) {
 		const struct function *function = &frames->functions[i];
 
 		if (is_used[i] && function->end != 0)
-			add_place(frames,
+			add_place(frames, is_wanted,
 			    (struct mon_place){
 				function->image, function->address});
 	}
 	free(is_used);
+}
+
+static void
+choose_places(struct frames *frames, const struct profile *other,
+    const struct options *options)
+{
+	const struct symbols *symbols = frames->symbols;
+	bool *is_wanted = allocate(symbols->image_count, sizeof(*is_wanted));
+	bool wants_any = false;
+
+	for (size_t i = PROGRAM_IMAGE; i < symbols->image_count; i++) {
+		const struct object *object = symbols->images[i].object;
+
+		is_wanted[i] = object != NULL && options->symbols == NULL &&
+		    (object->debug_path != NULL || object->saved != NULL) &&
+		    (frames->has_lines ||
+			is_rebuilt(&frames->profile.mon.images[i - 1], other));
+		wants_any |= is_wanted[i];
+	}
+	if (wants_any) {
+		make_functions_writable(frames);
+		list_places(frames, is_wanted, options);
+	}
+	free(is_wanted);
 }
 
 void
@@ -156,8 +190,10 @@ add_labels(struct frames *frames, const struct options *options)
 	frames->spontaneous = add_label(frames, "<spontaneous>");
 	frames->unknown = add_label(frames, "<unknown>");
 	frames->recursion = add_label(frames, "<recursion>");
+	frames->cycle = add_label(frames, "<cycle>");
 	frames->hidden = add_label(frames, "<hidden>");
 	frames->other = add_label(frames, "<other>");
+	frames->outside = add_label(frames, "<outside>");
 	frames->first_thread = (uint32_t)frames->function_count;
 	for (size_t i = 0; options->threads && i < mon->thread_count; i++)
 		add_label(
@@ -165,8 +201,9 @@ add_labels(struct frames *frames, const struct options *options)
 }
 
 void
-list_frames(const struct profile *profile, const struct symbols *symbols,
-    const struct options *options, struct frames *frames, struct advice *advice)
+list_frames(const struct profile *profile, const struct profile *other,
+    const struct symbols *symbols, const struct options *options,
+    struct frames *frames, struct advice *advice)
 {
 	*frames = (struct frames){.symbols = symbols,
 	    .profile = *profile,
@@ -182,10 +219,7 @@ list_frames(const struct profile *profile, const struct symbols *symbols,
 							 options->symbols);
 	frames->has_lines = options->symbols == NULL &&
 	    (needs(options, NEEDS_LINES) || needs(options, NEEDS_INLINING));
-	if (frames->has_lines) {
-		make_functions_writable(frames);
-		list_places(frames, options);
-	}
+	choose_places(frames, other, options);
 	look_up_frames(frames, options, advice);
 	name_functions(frames, options, advice);
 	if (needs_callers(options))

@@ -56,7 +56,8 @@ struct frames {
 	 * The numbers of the labels, which exist only if needs_callers().
 	 * Under --threads, the label of thread n is first_thread + n.
 	 */
-	uint32_t spontaneous, unknown, recursion, hidden, other, first_thread;
+	uint32_t spontaneous, unknown, recursion, cycle, hidden, other;
+	uint32_t outside, first_thread;
 
 	struct positions positions;
 	bool has_lines; /* lines were looked up without an error */
@@ -67,13 +68,23 @@ struct frames {
 	struct frame *items;
 	size_t item_count;
 
+	/* After pair_functions(): for each function, the number of its pair. */
+	uint32_t *pairs;
+	size_t pair_count;
+
 	struct arena memory;
 };
 
-/* The arguments must outlive the result. */
-void list_frames(const struct profile *profile, const struct symbols *symbols,
-    const struct options *options, struct frames *frames,
-    struct advice *advice);
+/*
+ * The arguments must outlive the result.  other is NULL, or the run to compare
+ * with, and both then go to pair_functions() and match_inlining().
+ */
+void list_frames(const struct profile *profile, const struct profile *other,
+    const struct symbols *symbols, const struct options *options,
+    struct frames *frames, struct advice *advice);
+void pair_functions(struct frames *now, struct frames *base);
+void match_inlining(
+    struct frames *now, struct frames *base, const struct options *options);
 void free_frames(struct frames *frames);
 
 static inline bool
@@ -147,9 +158,14 @@ void put_label(const struct frames *frames, uint32_t function, FILE *to);
 const char *label_of(
     const struct frames *frames, uint32_t function, struct arena *arena);
 
-/* The same without "(inlined)", for a format that has its own mark. */
-const char *unmarked_label_of(
-    const struct frames *frames, uint32_t function, struct arena *arena);
+/* The same, but "(inlined)" is optional, as some formats have their own mark.
+ */
+const char *label_for(const struct frames *frames,
+    const struct function *function, bool is_marked, struct arena *arena);
+
+/* The name in JSON, which scripts depend on, and so is never the short one. */
+const char *name_for_scripts(
+    const struct function *function, const struct options *options);
 
 /* A function's image as JSON and CSV name it.  The hook's is "libmon". */
 const char *image_name(const struct frames *frames, uint32_t function);

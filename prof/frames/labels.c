@@ -50,11 +50,10 @@ put_label(const struct frames *frames, uint32_t function, FILE *to)
 	put_part(" ", library_of(frames, named), "", to);
 }
 
-static const char *
-join_parts(const struct frames *frames, uint32_t function, bool is_marked,
-    struct arena *arena)
+const char *
+label_for(const struct frames *frames, const struct function *named,
+    bool is_marked, struct arena *arena)
 {
-	const struct function *named = &frames->functions[function];
 	const char *label = named->name, *library = library_of(frames, named);
 
 	if (named->qualifier != NULL)
@@ -69,14 +68,15 @@ join_parts(const struct frames *frames, uint32_t function, bool is_marked,
 const char *
 label_of(const struct frames *frames, uint32_t function, struct arena *arena)
 {
-	return join_parts(frames, function, true, arena);
+	return label_for(frames, &frames->functions[function], true, arena);
 }
 
 const char *
-unmarked_label_of(
-    const struct frames *frames, uint32_t function, struct arena *arena)
+name_for_scripts(const struct function *function, const struct options *options)
 {
-	return join_parts(frames, function, false, arena);
+	if (options->names != SHORT_NAMES)
+		return function->name;
+	return options->demangle ? function->full_name : function->raw_name;
 }
 
 const char *

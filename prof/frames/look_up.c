@@ -150,6 +150,9 @@ take_answer(
 		while (last->outer != NULL)
 			last = last->outer;
 		frames->functions[holder].has_source = last->line != 0;
+		if (last->function != NULL)
+			frames->functions[holder].source_name =
+			    last->function->name;
 		frames->functions[holder].position =
 		    position_for(lookup, last->file, last->line);
 	}
@@ -184,6 +187,7 @@ look_up_image(
 	    .addresses = addresses,
 	    .count = count,
 	    .wants_survey = lookup->shows_inlining &&
+		needs(options, NEEDS_INLINING) &&
 		has_counts(&frames->profile.mon, lookup->image)};
 	struct source_answer answer;
 	struct refusal why;
@@ -264,7 +268,9 @@ look_up_frames(
 	struct lookup lookup = {.frames = frames,
 	    .options = options,
 	    .advice = advice,
-	    .shows_inlining = needs(options, NEEDS_INLINING) && !is_timed,
+	    .shows_inlining =
+		(needs(options, NEEDS_INLINING) || options->diff != NULL) &&
+		!is_timed,
 	    .files.width = 1,
 	    .positions.width = 1,
 	    .known_files.width = 1,

@@ -53,6 +53,8 @@ struct sum {
 	struct table images, threads, arcs, contexts;
 	struct table files, blocks; /* paths with their ids; saved names */
 	uint32_t *file_images;
+	struct table jobs;
+	struct job_span *job_spans;
 };
 
 /* Copies what it needs, and merges what is equal. */

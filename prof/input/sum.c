@@ -11,6 +11,12 @@ struct renumbering {
 	uint32_t *images, *threads;
 };
 
+/* When the processes of a job were recording. */
+struct job_span {
+	uint64_t start, end;
+	uint64_t sum_ns; /* of their wall times */
+};
+
 static bool
 same_histograms(const struct profile *one, const struct profile *other)
 {
@@ -230,12 +236,52 @@ add_facts(uint64_t *total, const uint64_t *part)
 	if (part[MON_ASKED_HZ] > total[MON_ASKED_HZ])
 		total[MON_ASKED_HZ] = part[MON_ASKED_HZ];
 	for (size_t fact = MON_CPU_NS; fact < MON_FACTS; fact++)
-		if (fact != MON_JOB)
+		if (fact != MON_JOB && fact != MON_WALL_NS)
 			total[fact] =
 			    mon_saturating_add(total[fact], part[fact]);
 	total[MON_SPAN_NS] = 0;
 	if (total[MON_JOB] != part[MON_JOB])
 		total[MON_JOB] = 0;
+}
+
+static uint64_t
+wall_time_of(const struct job_span *span)
+{
+	const uint64_t length = span->end - span->start;
+
+	return length < span->sum_ns ? length : span->sum_ns;
+}
+
+/* The wall times of runs add up, but the processes of one job overlap. */
+static void
+add_wall_time(struct sum *sum, const uint64_t *part)
+{
+	const uint64_t start = part[MON_STARTED];
+	const uint64_t end = mon_saturating_add(start,
+	    part[MON_SPAN_NS] > part[MON_WALL_NS] ? part[MON_SPAN_NS] :
+						    part[MON_WALL_NS]);
+	uint64_t *total = &sum->profile.mon.run[MON_WALL_NS];
+	uint64_t added = part[MON_WALL_NS];
+	uint32_t number;
+
+	if (part[MON_JOB] != 0) {
+		struct job_span *span;
+
+		if (table_add(&sum->jobs, &part[MON_JOB], &number)) {
+			sum->job_spans =
+			    make_room(sum->job_spans, number, sizeof(*span));
+			sum->job_spans[number] =
+			    (struct job_span){start, end, 0};
+		}
+		span = &sum->job_spans[number];
+		added = wall_time_of(span);
+		span->start = start < span->start ? start : span->start;
+		span->end = end > span->end ? end : span->end;
+		span->sum_ns =
+		    mon_saturating_add(span->sum_ns, part[MON_WALL_NS]);
+		added = wall_time_of(span) - added;
+	}
+	*total = sum->parts == 1 ? added : mon_saturating_add(*total, added);
 }
 
 /* The sum takes its kind, layout and ranges from its first part. */
@@ -279,6 +325,7 @@ add_to_sum(struct sum *sum, const struct profile *part, struct refusal *why)
 	    allocate(part->mon.thread_count, sizeof(uint32_t))};
 	const char *why_not = NULL;
 
+	sum->jobs.width = 1;
 	sum->threads.width = 2;
 	sum->arcs.width = 4;
 	sum->contexts.width = 5;
@@ -289,6 +336,7 @@ add_to_sum(struct sum *sum, const struct profile *part, struct refusal *why)
 		add_facts(total->mon.run, part->mon.run);
 	if (why_not == NULL) {
 		sum->parts++;
+		add_wall_time(sum, part->mon.run);
 		total->is_overrun |= part->is_overrun;
 		add_threads(sum, &part->mon, numbers.threads);
 		add_counts(sum, part, numbers);
@@ -311,6 +359,8 @@ finish_sum(struct sum *sum, struct profile *profile)
 	table_free(&sum->files);
 	table_free(&sum->blocks);
 	free(sum->file_images);
+	table_free(&sum->jobs);
+	free(sum->job_spans);
 	table_free(&sum->threads);
 	table_free(&sum->arcs);
 	table_free(&sum->contexts);

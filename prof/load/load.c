@@ -14,10 +14,6 @@
 	"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ" \
 	"0123456789+,-./:=@_"
 
-enum {
-	MOST_UNFINISHED_NAMED = 5
-};
-
 /* One profile of a job, by which those of its other processes are found. */
 struct job_member {
 	const char *path;
@@ -40,7 +36,7 @@ struct loader {
 
 	struct table processes, jobs;
 	struct job_member *members;
-	size_t member_count, unfinished_count;
+	size_t member_count;
 };
 
 static bool
@@ -171,20 +167,15 @@ explain_unfinished(const struct input *input, struct advice *advice)
 	const uint64_t *run = input->profile.mon.run;
 
 	if (run[MON_RUNS] > 1 || (run[MON_FLAGS] & MON_FROM_RUN) != 0)
-		advise(advice, "%s: the sum includes a run that did not finish",
-		    path);
-	else if (has_ended(run))
-		advise(advice,
-		    "%s: the run did not finish by exit, but by _exit or exec; "
-		    "this is its profile until then",
-		    path);
+		advise_once(advice,
+		    "%s: the sum includes a run that did not finish", path);
 	else if (input->is_running)
-		advise(advice,
+		advise_once(advice,
 		    "%s: the run did not finish: it is still going, and this "
 		    "is its profile so far",
 		    path);
 	else
-		advise(advice,
+		advise_once(advice,
 		    "%s: the run did not finish: it was killed, crashed, "
 		    "called _exit or exec, or was copied as it ran; this is "
 		    "its profile so far%s",
@@ -194,7 +185,7 @@ explain_unfinished(const struct input *input, struct advice *advice)
 			"");
 }
 
-/* Advises on what concerns one file and not the sum. */
+/* Advises on what concerns a file and not the sum. */
 static void
 explain_file(const struct input *input, const struct options *options,
     const struct object *program, struct advice *advice)
@@ -202,18 +193,18 @@ explain_file(const struct input *input, const struct options *options,
 	const struct profile *profile = &input->profile;
 
 	if (profile->origin == FROM_NOTES && options->hz > 0)
-		advise(advice,
+		advise_once(advice,
 		    "%s: --hz is ignored, as this profile holds its own times",
 		    profile->path);
 	if (profile->origin != FROM_NOTES && program->is_binary &&
 	    is_regular_file(profile->path) &&
 	    modification_time(program->path) > modification_time(profile->path))
-		advise(advice,
+		advise_once(advice,
 		    "%s: older than %s; if the program was rebuilt, this "
 		    "report is wrong",
 		    profile->path, program->path);
 	if (profile->is_overrun)
-		advise(advice,
+		advise_once(advice,
 		    "%s: the times cannot be trusted: more than its %" PRIu64
 		    " slots were needed, and the counts that are missing here "
 		    "overran the histogram",
@@ -256,8 +247,7 @@ add_input(struct loader *loader, struct input *input)
 
 	if (input->is_running && !has_ended(part->mon.run))
 		note_left_out(&loader->sum.profile, 0, "it is still running");
-	if ((part->mon.run[MON_FLAGS] & MON_COMPLETE) == 0 &&
-	    ++loader->unfinished_count <= MOST_UNFINISHED_NAMED)
+	if (!has_ended(part->mon.run))
 		explain_unfinished(input, loader->advice);
 	explain_file(input, loader->options, &loader->program, loader->advice);
 	if (part->origin != FROM_NOTES && loader->program.is_binary)
@@ -391,9 +381,6 @@ add_profiles(struct loader *loader)
 	for (size_t i = 0; i < loader->member_count; i++)
 		if (!add_rest_of_job(loader, &loader->members[i]))
 			return false;
-	if (loader->unfinished_count > MOST_UNFINISHED_NAMED)
-		advise(loader->advice, "%zu more of the runs did not finish",
-		    loader->unfinished_count - MOST_UNFINISHED_NAMED);
 	return true;
 }
 
@@ -408,10 +395,6 @@ put_program_first(struct loader *loader, struct profile *total)
 	if (loader->program_image == 0) {
 		if (loader->mismatch != NULL)
 			return refuse(loader->why, "%s", loader->mismatch);
-		advise(loader->advice,
-		    "%s is not of this build of %s, so its saved names are "
-		    "used",
-		    total->path, program->path);
 		free(program->symbols);
 		*program = (struct object){0};
 		return true;

@@ -29,6 +29,15 @@ put_flag_field(bool value, FILE *to)
 }
 
 static void
+put_thread_fields(const struct mon_thread *thread, FILE *to)
+{
+	if (thread == NULL)
+		return;
+	fprintf(to, ",%" PRIu64, thread->id);
+	put_text_field(thread->name, to);
+}
+
+static void
 put_sheet(const struct report *report, const struct sheet *sheet,
     bool has_totals, bool has_marks, FILE *to)
 {
@@ -47,10 +56,7 @@ put_sheet(const struct report *report, const struct sheet *sheet,
 		if (has_totals)
 			put_seconds_field(
 			    report->graph.nodes[row->function].total_ns, to);
-		if (sheet->thread != NULL) {
-			fprintf(to, ",%" PRIu64, sheet->thread->id);
-			put_text_field(sheet->thread->name, to);
-		}
+		put_thread_fields(sheet->thread, to);
 		if (has_marks) {
 			put_flag_field(function->kind == INLINED_CODE, to);
 			put_flag_field(
@@ -107,7 +113,8 @@ put_lines(const struct report *report, const struct options *options, FILE *to)
 }
 
 static void
-put_change(const struct change *change, FILE *to)
+put_change(
+    const struct change *change, const struct mon_thread *thread, FILE *to)
 {
 	put_csv_string(change->name, to);
 	put_text_field(change->image, to);
@@ -115,20 +122,33 @@ put_change(const struct change *change, FILE *to)
 	fprintf(to, ",%" PRIu64 ",%" PRIu64, change->base_calls, change->calls);
 	put_seconds_field(change->base_ns, to);
 	put_seconds_field(change->ns, to);
-	fprintf(to, ",%.9f,%s\n", change->error_ns / NS_PER_SECOND,
-	    is_significant(change) ? "true" : "false");
+	fprintf(to, ",%.9f", change->error_ns / NS_PER_SECOND);
+	put_flag_field(is_significant(change), to);
+	put_thread_fields(thread, to);
+	putc('\n', to);
 }
 
 static void
-put_diff(const struct diff *diff, const struct options *options, FILE *to)
+put_changes(const struct diff *diff, const struct mon_thread *thread, FILE *to)
+{
+	put_change(&diff->total, thread, to);
+	for (size_t i = 0; i < diff->count; i++)
+		put_change(&diff->changes[i], thread, to);
+}
+
+static void
+put_diff(const struct report *report, const struct options *options, FILE *to)
 {
 	if (!options->no_heading)
-		fputs("name,image,label,base_calls,calls,base_seconds,seconds,"
-		      "error_seconds,significant\n",
-		    to);
-	put_change(&diff->total, to);
-	for (size_t i = 0; i < diff->count; i++)
-		put_change(&diff->changes[i], to);
+		fprintf(to,
+		    "name,image,label,base_calls,calls,base_seconds,seconds,"
+		    "error_seconds,significant%s\n",
+		    options->threads ? ",thread,thread_name" : "");
+	if (!options->threads)
+		put_changes(&report->diff, NULL, to);
+	for (size_t i = 0; i < report->thread_diff_count; i++)
+		put_changes(&report->thread_diffs[i].diff,
+		    thread_of(&report->thread_diffs[i]), to);
 }
 
 void
@@ -137,7 +157,7 @@ write_csv(const struct report *report, const struct options *options,
 {
 	(void)advice;
 	if (options->diff != NULL)
-		put_diff(&report->diff, options, to);
+		put_diff(report, options, to);
 	else if (options->lines)
 		put_lines(report, options, to);
 	else

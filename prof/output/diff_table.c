@@ -49,32 +49,59 @@ larger(uint64_t a, uint64_t b)
 	return a > b ? a : b;
 }
 
-void
-put_diff_table(const struct report *report, const struct options *options,
-    struct advice *advice, FILE *to)
+static void
+put_changes(const struct diff *diff, const char *time_heading, int decimals,
+    const struct options *options, FILE *to)
 {
-	const struct diff *diff = &report->diff;
 	const struct change *total = &diff->total;
-	struct columns columns = {.decimals = decimals_for(report, options)};
+	struct columns columns = {.decimals = decimals};
 	bool has_marks = is_marked(total);
 
+	for (size_t i = 0; i < diff->count; i++)
+		has_marks |= is_marked(&diff->changes[i]);
 	columns.seconds =
 	    width_for(seconds_of(larger(total->base_ns, total->ns)),
 		columns.decimals, USUAL_WIDTH);
 	columns.calls = width_for(
 	    (double)larger(total->base_calls, total->calls), 0, USUAL_WIDTH);
 	if (!options->no_heading)
-		fprintf(to, "%*s%*s%*s %*s%*s%*s  Name\n", columns.seconds,
-		    "Base", columns.seconds,
-		    options->graph ? "Total" : "Seconds", columns.seconds + 1,
+		fprintf(to, "%*s%*s%*s %*s%*s%*s  Name%s\n", columns.seconds,
+		    "Base", columns.seconds, time_heading, columns.seconds + 1,
 		    "Change", columns.calls, "Base", columns.calls, "#Calls",
-		    columns.calls + 1, "Change");
+		    columns.calls + 1, "Change",
+		    has_marks ? "  (~ may be noise)" : "");
 	put_change(total, &columns, to);
-	for (size_t i = 0; i < diff->count; i++) {
+	for (size_t i = 0; i < diff->count; i++)
 		put_change(&diff->changes[i], &columns, to);
-		has_marks |= is_marked(&diff->changes[i]);
+}
+
+static void
+put_thread_title(const struct thread_diff *pair, FILE *to)
+{
+	struct arena memory = {0};
+
+	put_printable(thread_title(thread_of(pair), &memory), to);
+	fputs(pair->sheet == NULL	 ? ", only in the base:\n" :
+		pair->base_sheet == NULL ? ", not in the base:\n" :
+					   ":\n",
+	    to);
+	arena_free(&memory);
+}
+
+void
+put_diff_table(
+    const struct report *report, const struct options *options, FILE *to)
+{
+	const int decimals = decimals_for(report, options);
+
+	for (size_t i = 0; i < report->thread_diff_count; i++) {
+		put_thread_title(&report->thread_diffs[i], to);
+		put_changes(&report->thread_diffs[i].diff, "Seconds", decimals,
+		    options, to);
+		putc('\n', to);
 	}
-	if (has_marks)
-		advise(
-		    advice, "a change marked ~ is within the sampling error");
+	if (options->threads)
+		fputs("All threads:\n", to);
+	put_changes(&report->diff, options->graph ? "Total" : "Seconds",
+	    decimals, options, to);
 }

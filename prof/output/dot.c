@@ -59,8 +59,9 @@ put_node(const struct report *report, uint32_t function, FILE *to)
 {
 	const struct node *node = &report->graph.nodes[function];
 	const uint64_t calls = report->costs[function].calls;
-	const double total = percent_of(node->total_ns, report->graph.ns);
-	const double self = percent_of(node->self_ns, report->graph.ns);
+	const double total = percent_of(node->total_ns, report->whole.all_ns);
+	const double self =
+	    percent_of(report->costs[function].self_ns, report->whole.ns);
 	struct arena memory = {0};
 
 	fprintf(to, "\tf%" PRIu32 " [label=\"", function);
@@ -83,7 +84,7 @@ put_node(const struct report *report, uint32_t function, FILE *to)
 static void
 put_edge(const struct report *report, const struct arc *arc, FILE *to)
 {
-	const double share = percent_of(arc->total_ns, report->graph.ns);
+	const double share = percent_of(arc->total_ns, report->whole.all_ns);
 
 	fprintf(to, "\tf%" PRIu32 " -> f%" PRIu32 " [penwidth=%.1f, label=\"",
 	    arc->caller, arc->callee, 0.7 + share / 20);
@@ -108,6 +109,12 @@ write_dot(const struct report *report, const struct options *options,
 	      "\tnode [shape=box, style=filled, fontname=Helvetica];\n"
 	      "\tedge [fontname=Helvetica, fontsize=10, color=gray40];\n",
 	    to);
+	if (report->whole.all_ns != report->whole.ns)
+		fprintf(to,
+		    "\tlabel=\"Totals are of all %.3f s, and self times of the "
+		    "%.3f s in the profiled range\";\n",
+		    seconds_of(report->whole.all_ns),
+		    seconds_of(report->whole.ns));
 	for (uint32_t i = 0; i < report->function_count; i++)
 		if (is_drawn[i])
 			put_node(report, i, to);

@@ -125,7 +125,7 @@ begin_primary(
 {
 	add_index(&page->line, page->numbers[entry]);
 	add_spaces(&page->line, page->index_width - (int)page->line.length);
-	add_fixed(&page->line, percent_of(total_ns, page->graph->ns),
+	add_fixed(&page->line, percent_of(total_ns, page->report->whole.all_ns),
 	    PERCENT_WIDTH, 1);
 	add_times(page, self_ns, total_ns);
 }
@@ -227,8 +227,25 @@ size_columns(struct page *page, size_t count)
 		calls = page->report->calls;
 	page->calls_width = digits_of(calls) + has_marks;
 	page->index_width = digits_of(count < 100 ? 100 : count) + 2;
-	page->seconds_width =
-	    width_for(seconds_of(graph->ns), page->decimals, USUAL_WIDTH);
+	page->seconds_width = width_for(seconds_of(page->report->whole.all_ns),
+	    page->decimals, USUAL_WIDTH);
+}
+
+static void
+put_heading(const struct page *page, const struct options *options)
+{
+	const struct sheet *whole = &page->report->whole;
+
+	if (whole->all_ns != whole->ns)
+		fprintf(page->to,
+		    "%%time is of all %.*f s, inside and outside the profiled "
+		    "range.\n",
+		    page->decimals, seconds_of(whole->all_ns));
+	fprintf(page->to, "%-*s %%time%*s%*s%*s%*s%*s name", page->index_width,
+	    "index", page->seconds_width, "total", page->seconds_width, "self",
+	    page->seconds_width, "children", page->calls_width + 1, "called",
+	    page->calls_width + 1, "");
+	end_heading(page->report, whole, options, page->to);
 }
 
 void
@@ -247,10 +264,7 @@ put_graph(const struct report *report, const struct options *options, FILE *to)
 		page.numbers[entries[i].value] = (uint32_t)i + 1;
 	size_columns(&page, count);
 	if (!options->no_heading)
-		fprintf(to, "%-*s %%time%*s%*s%*s%*s%*s name\n",
-		    page.index_width, "index", page.seconds_width, "total",
-		    page.seconds_width, "self", page.seconds_width, "children",
-		    page.calls_width + 1, "called", page.calls_width + 1, "");
+		put_heading(&page, options);
 	for (size_t i = 0; i < count; i++) {
 		if (entries[i].value < report->function_count)
 			put_function(&page, (uint32_t)entries[i].value);

@@ -37,20 +37,11 @@ begin_item(size_t index, const char *name, const char *text, FILE *to)
 	put_json_string(text, to);
 }
 
-/* Scripts depend on the field "name", so it is never the short name. */
-static const char *
-name_of(const struct function *function, const struct options *options)
-{
-	if (options->names != SHORT_NAMES)
-		return function->name;
-	return options->demangle ? function->full_name : function->raw_name;
-}
-
-/* These are only in a report that shows inlining. */
+/* Without --inline, only a comparison may have an inlined function. */
 static void
 put_mark(const char *name, bool value, const struct options *options, FILE *to)
 {
-	if (needs(options, NEEDS_INLINING))
+	if (value || needs(options, NEEDS_INLINING))
 		fprintf(to, ", \"%s\": %s", name, value ? "true" : "false");
 }
 
@@ -61,13 +52,17 @@ put_function(const struct report *report, const struct sheet *sheet,
 	const struct row *row = &sheet->rows[index];
 	const struct function *function = &report->functions[row->function];
 
-	begin_item(index, "name", name_of(function, options), to);
+	begin_item(index, "name", name_for_scripts(function, options), to);
 	put_text_field("image", image_name(report->frames, row->function), to);
 	fprintf(to, ", \"calls\": %" PRIu64, row->calls);
 	put_seconds_field("self_seconds", row->self_ns, to);
 	if (report->graph.nodes != NULL && sheet == &report->whole)
 		put_seconds_field("total_seconds",
 		    report->graph.nodes[row->function].total_ns, to);
+	if (report->graph.nodes != NULL &&
+	    report->graph.nodes[row->function].cycle != 0)
+		fprintf(to, ", \"cycle\": %" PRIu32,
+		    report->graph.nodes[row->function].cycle);
 	fprintf(to, ", \"samples\": %" PRIu64, row->samples);
 	put_address_field("address", function, to);
 	if (function->file != NULL)
@@ -91,22 +86,65 @@ put_functions(const struct report *report, const struct sheet *sheet,
 }
 
 static void
+put_change(const struct change *change, size_t index, FILE *to)
+{
+	begin_item(index, "name", change->name, to);
+	put_text_field("image", change->image, to);
+	put_text_field("label", change->label, to);
+	fprintf(to, ", \"base_calls\": %" PRIu64 ", \"calls\": %" PRIu64,
+	    change->base_calls, change->calls);
+	put_seconds_field("base_seconds", change->base_ns, to);
+	put_seconds_field("seconds", change->ns, to);
+	fprintf(to, ", \"error_seconds\": %.9f, \"significant\": %s}",
+	    change->error_ns / NS_PER_SECOND,
+	    is_significant(change) ? "true" : "false");
+}
+
+static void
+put_diff(const struct diff *diff, FILE *to)
+{
+	fputs("\"diff\": [", to);
+	put_change(&diff->total, 0, to);
+	for (size_t i = 0; i < diff->count; i++)
+		put_change(&diff->changes[i], i + 1, to);
+	fputs("\n  ]", to);
+}
+
+static void
+put_thread(const struct report *report, size_t index,
+    const struct options *options, FILE *to)
+{
+	const struct thread_diff *pair =
+	    report->base != NULL ? &report->thread_diffs[index] : NULL;
+	const struct sheet sheet =
+	    index < report->thread_count || pair == NULL ?
+	    report->threads[index] :
+	    (struct sheet){.thread = pair->base_sheet->thread};
+
+	fprintf(to, "%s\n  {\"id\": %" PRIu64 ", \"count\": %" PRIu64,
+	    index == 0 ? "" : ",", sheet.thread->id,
+	    index < report->thread_count ? sheet.thread->merged : 0);
+	put_text_field("name", sheet.thread->name, to);
+	put_seconds_field("seconds", sheet.ns, to);
+	fputs(", ", to);
+	put_functions(report, &sheet, options, to);
+	if (pair != NULL) {
+		fputs(", ", to);
+		put_diff(&pair->diff, to);
+	}
+	putc('}', to);
+}
+
+static void
 put_threads(
     const struct report *report, const struct options *options, FILE *to)
 {
-	fputs(",\n  \"threads\": [", to);
-	for (size_t i = 0; i < report->thread_count; i++) {
-		const struct sheet *sheet = &report->threads[i];
+	const size_t count = report->base != NULL ? report->thread_diff_count :
+						    report->thread_count;
 
-		fprintf(to, "%s\n  {\"id\": %" PRIu64 ", \"count\": %" PRIu64,
-		    i == 0 ? "" : ",", sheet->thread->id,
-		    sheet->thread->merged);
-		put_text_field("name", sheet->thread->name, to);
-		put_seconds_field("seconds", sheet->ns, to);
-		fputs(", ", to);
-		put_functions(report, sheet, options, to);
-		putc('}', to);
-	}
+	fputs(",\n  \"threads\": [", to);
+	for (size_t i = 0; i < count; i++)
+		put_thread(report, i, options, to);
 	fputs("\n  ]", to);
 }
 
@@ -117,8 +155,8 @@ put_arc(const struct report *report, const struct arc *arc, size_t index,
 	const struct function *caller = &report->functions[arc->caller];
 	const struct function *callee = &report->functions[arc->callee];
 
-	begin_item(index, "caller", name_of(caller, options), to);
-	put_text_field("callee", name_of(callee, options), to);
+	begin_item(index, "caller", name_for_scripts(caller, options), to);
+	put_text_field("callee", name_for_scripts(callee, options), to);
 	fprintf(to, ", \"calls\": %" PRIu64, arc->calls);
 	put_seconds_field("seconds", arc->first_ns, to);
 	put_seconds_field(
@@ -172,7 +210,9 @@ put_lines(const struct report *report, const struct options *options, FILE *to)
 		fprintf(to, ", \"line\": %" PRIu32,
 		    line_at(report->frames, row->position));
 		put_text_field("function",
-		    name_of(&report->functions[row->function], options), to);
+		    name_for_scripts(
+			&report->functions[row->function], options),
+		    to);
 		put_seconds_field("self_seconds", row->self_ns, to);
 		fprintf(to, ", \"samples\": %" PRIu64, row->samples);
 		put_text_field(
@@ -182,31 +222,6 @@ put_lines(const struct report *report, const struct options *options, FILE *to)
 		    options, to);
 		putc('}', to);
 	}
-	fputs("\n  ]", to);
-}
-
-static void
-put_change(const struct change *change, size_t index, FILE *to)
-{
-	begin_item(index, "name", change->name, to);
-	put_text_field("image", change->image, to);
-	put_text_field("label", change->label, to);
-	fprintf(to, ", \"base_calls\": %" PRIu64 ", \"calls\": %" PRIu64,
-	    change->base_calls, change->calls);
-	put_seconds_field("base_seconds", change->base_ns, to);
-	put_seconds_field("seconds", change->ns, to);
-	fprintf(to, ", \"error_seconds\": %.9f, \"significant\": %s}",
-	    change->error_ns / NS_PER_SECOND,
-	    is_significant(change) ? "true" : "false");
-}
-
-static void
-put_diff(const struct diff *diff, FILE *to)
-{
-	fputs(",\n  \"diff\": [", to);
-	put_change(&diff->total, 0, to);
-	for (size_t i = 0; i < diff->count; i++)
-		put_change(&diff->changes[i], i + 1, to);
 	fputs("\n  ]", to);
 }
 
@@ -265,7 +280,9 @@ write_json(const struct report *report, const struct options *options,
 		put_arcs(report, options, to);
 	if (options->lines)
 		put_lines(report, options, to);
-	if (options->diff != NULL)
+	if (options->diff != NULL) {
+		fputs(",\n  ", to);
 		put_diff(&report->diff, to);
+	}
 	fputs("\n}\n", to);
 }

@@ -129,7 +129,8 @@ function_id(struct encoder *encoder, uint32_t index, uint32_t position)
 	put_number(&function, ANY_ID, number + 1);
 	put_number(&function, FUNCTION_NAME,
 	    add_string(encoder,
-		unmarked_label_of(report->frames, index, &encoder->labels)));
+		label_for(report->frames, &report->functions[index], false,
+		    &encoder->labels)));
 	put_number(&function, FUNCTION_FILE,
 	    add_string(encoder, file_at(report->frames, position)));
 	put_message(&encoder->profile, PROFILE_FUNCTION, &function);

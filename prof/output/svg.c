@@ -82,7 +82,7 @@ colour_of(const struct report *report, const struct box *box)
 {
 	const struct function *function = &report->functions[box->function];
 
-	if (report->base == NULL)
+	if (report->base == NULL || box->gathered > 0)
 		return origin_colour(origin_of_code(function),
 		    (unsigned)(hash_text(function->name) % SHADES));
 	if (!has_changed(report, box))
@@ -118,13 +118,23 @@ static void
 put_tooltip(const struct picture *picture, const struct box *box)
 {
 	const struct report *report = picture->report;
+	const struct sheet *whole = &report->whole;
 	const uint64_t calls = report->costs[box->function].calls;
 	FILE *to = picture->to;
 
 	put_xml_text(box->label, SIZE_MAX, to);
-	fprintf(to, "\n%.6g s (%.1f%%), of which %.6g s its own",
-	    short_seconds(box->ns), percent_of(box->ns, picture->sampled_ns),
-	    short_seconds(box->self_ns));
+	fprintf(to, "\n%.6g s (%.1f%%)", short_seconds(box->ns),
+	    percent_of(box->ns, whole->all_ns));
+	if (box->gathered > 0) {
+		fprintf(to, " in %zu callee%s too narrow to draw, or left out",
+		    box->gathered, box->gathered == 1 ? "" : "s");
+		return;
+	}
+	fprintf(to, ", of which %.6g s its own", short_seconds(box->self_ns));
+	if (whole->ns != whole->all_ns && box->self_ns > 0 &&
+	    report->costs[box->function].self_ns > 0)
+		fprintf(to, " (%.1f%% of the range's time)",
+		    percent_of(box->self_ns, whole->ns));
 	if (report->base != NULL)
 		fprintf(to, "\n%+.6g s from %.6g s in the base%s",
 		    change_in(box->base_ns, box->ns) / NS_PER_SECOND,
@@ -289,12 +299,15 @@ put_head(const struct picture *picture, size_t height)
 	    "<text x=\"%d\" y=\"24\" font-size=\"15\">",
 	    PAGE_WIDTH, height, PAGE_WIDTH, height, MARGIN);
 	put_xml_text(report->images[PROGRAM_IMAGE].name, LONGEST_TITLE, to);
-	fprintf(to, ": %.3f s of %s time", seconds_of(picture->sampled_ns),
+	fprintf(to, ": %.3f s of %s time", seconds_of(report->whole.all_ns),
 	    has_flag(report, MON_TIMED) ? "elapsed" : "CPU");
 	if (report->base != NULL)
 		fprintf(to, ", against %.3f s in the base",
-		    seconds_of(
-			report->base->stacks.items[EMPTY_STACK].total_ns));
+		    seconds_of(report->base->whole.all_ns));
+	if (picture->sampled_ns < report->whole.all_ns)
+		fprintf(to, "; %.3f s (%.1f%%) is drawn",
+		    seconds_of(picture->sampled_ns),
+		    percent_of(picture->sampled_ns, report->whole.all_ns));
 	if (seconds_of(report->unsampled_ns) >= LEAST_SECONDS)
 		fprintf(to, "; %.3f s more is unsampled",
 		    seconds_of(report->unsampled_ns));
@@ -352,7 +365,7 @@ write_svg(const struct report *report, const struct options *options,
 	 * Unsampled time belongs to the whole run.  If a filter left stacks
 	 * out, its box would look too wide beside the rest, so omit it.
 	 */
-	if (picture.sampled_ns >= report->graph.ns)
+	if (picture.sampled_ns >= report->whole.all_ns)
 		picture.unsampled_ns = report->unsampled_ns;
 	list_boxes(report,
 	    (uint64_t)(NARROWEST_BOX / GRAPH_WIDTH *
@@ -364,6 +377,13 @@ write_svg(const struct report *report, const struct options *options,
 		    "and so have no box; --format=html can show them",
 		    seconds_of(boxes->gone_ns));
 	notes = list_notes(advice, &boxes->memory);
+	if (report->whole.ns != report->whole.all_ns)
+		append_string(&notes,
+		    arena_printf(&boxes->memory,
+			"a box's percentage is of all %.3f s, inside and "
+			"outside "
+			"the profiled range",
+			seconds_of(report->whole.all_ns)));
 	picture.bottom = GRAPH_TOP +
 	    (size_t)(boxes->deepest > 0 ? boxes->deepest : 1) * ROW_HEIGHT;
 	put_head(&picture, picture.bottom + notes.count * ROW_HEIGHT + MARGIN);

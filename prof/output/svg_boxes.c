@@ -6,6 +6,8 @@
 #include "output/flames.h"
 #include "output/output.h"
 
+#define GATHERING UINT32_MAX /* in place of a position */
+
 struct merger {
 	const struct report *report;
 	struct boxes *boxes;
@@ -29,25 +31,45 @@ box_for(struct merger *merger, uint32_t parent, uint32_t identity,
 	return number;
 }
 
-/* The threads of two runs cannot be paired, so a comparison merges them. */
+/* In a comparison, two paired threads have one number, above all functions'. */
+static uint32_t *
+number_threads(const struct report *report, const struct report *side)
+{
+	const struct mon_profile *mon = &side->profile->mon;
+	uint32_t *numbers = allocate(mon->thread_count, sizeof(*numbers));
+
+	for (size_t i = 0; i < report->thread_diff_count; i++) {
+		const struct thread_diff *pair = &report->thread_diffs[i];
+		const struct sheet *sheet =
+		    side == report ? pair->sheet : pair->base_sheet;
+
+		if (sheet != NULL)
+			numbers[sheet->thread - mon->threads] =
+			    (uint32_t)(report->frames->pair_count + i);
+	}
+	return numbers;
+}
+
 static void
 add_side(struct merger *merger, const struct report *side)
 {
 	const struct report *report = merger->report;
 	uint32_t *numbers = allocate(side->stacks.count, sizeof(*numbers));
+	uint32_t *threads = number_threads(report, side);
 
 	for (size_t i = 1; i < side->stacks.count; i++) {
 		const struct stack *stack = &side->stacks.items[i];
 		struct box *box;
-		uint32_t thread;
+		uint32_t identity, thread;
 
-		if (stack->total_ns == 0 ||
-		    (report->base != NULL &&
-			is_thread(side, stack->function, &thread)))
+		if (stack->total_ns == 0)
 			continue;
-		numbers[i] = box_for(merger, numbers[stack->parent],
-		    identity_of(report, side, stack->function),
-		    stack->position);
+		identity = is_thread(side, stack->function, &thread) &&
+			threads[thread] != 0 ?
+		    threads[thread] :
+		    identity_of(report, side, stack->function);
+		numbers[i] = box_for(
+		    merger, numbers[stack->parent], identity, stack->position);
 		box = &merger->boxes->items[numbers[i]];
 		if (side != report) {
 			increase(&box->base_ns, stack->total_ns);
@@ -61,6 +83,7 @@ add_side(struct merger *merger, const struct report *side)
 		increase(&box->ns, stack->total_ns);
 	}
 	free(numbers);
+	free(threads);
 }
 
 /* Parents stay before their children, since their numbers are lower. */
@@ -77,26 +100,51 @@ compare_boxes(const void *one, const void *other)
 	return order != 0 ? order : a < b ? -1 : 1;
 }
 
+static void
+gather_small_boxes(struct merger *merger, uint64_t least_ns)
+{
+	struct boxes *boxes = merger->boxes;
+	const struct frames *frames = merger->report->frames;
+	const size_t count = boxes->count;
+
+	for (size_t i = count - 1; i > 0; i--) {
+		const struct box *box = &boxes->items[i];
+		struct box *parent = &boxes->items[box->parent];
+
+		parent->is_wanted |= box->is_wanted;
+		if (box->ns == 0 && (box->parent == 0 || parent->ns > 0))
+			increase(&boxes->gone_ns, box->base_ns);
+	}
+	for (size_t i = 1; i < count; i++) {
+		const struct box box = boxes->items[i];
+		struct box *other;
+		uint32_t number;
+
+		if (box.is_wanted && box.ns >= least_ns)
+			continue;
+		boxes->items[i].label = NULL;
+		if (box.ns == 0 ||
+		    (box.parent != 0 && boxes->items[box.parent].label == NULL))
+			continue;
+		number = box_for(merger, box.parent, NO_FUNCTION, GATHERING);
+		other = &boxes->items[number];
+		other->function = frames->other;
+		other->label = frames->functions[frames->other].name;
+		other->gathered++;
+		increase(&other->ns, box.ns);
+	}
+}
+
 /* In alphabetical order, so that the graphs of two runs look alike. */
 static void
-place_boxes(struct boxes *boxes, uint64_t least_ns)
+place_boxes(struct boxes *boxes)
 {
 	struct box **order = allocate(boxes->count, sizeof(struct box *));
 	size_t count = 0;
 
-	for (size_t i = boxes->count - 1; i > 0; i--) {
-		struct box *box = &boxes->items[i];
-		struct box *parent = &boxes->items[box->parent];
-
-		parent->is_wanted |= box->is_wanted;
-
-		if (box->ns == 0 && (box->parent == 0 || parent->ns > 0))
-			increase(&boxes->gone_ns, box->base_ns);
-		if (box->is_wanted && box->ns >= least_ns)
-			order[count++] = box;
-		else
-			box->label = NULL;
-	}
+	for (size_t i = 1; i < boxes->count; i++)
+		if (boxes->items[i].label != NULL)
+			order[count++] = &boxes->items[i];
 	qsort(order, count, sizeof(struct box *), compare_boxes);
 	for (size_t i = 0; i < count; i++) {
 		struct box *box = order[i];
@@ -124,8 +172,9 @@ list_boxes(const struct report *report, uint64_t least_ns, struct boxes *boxes)
 	add_side(&merger, report);
 	if (report->base != NULL)
 		add_side(&merger, report->base);
+	gather_small_boxes(&merger, least_ns);
 	table_free(&merger.keys);
-	place_boxes(boxes, least_ns);
+	place_boxes(boxes);
 }
 
 void

@@ -11,6 +11,7 @@ struct box {
 	uint64_t self_ns, ns, base_ns;
 	uint64_t left_ns; /* the time to the left of it */
 	bool is_wanted;	  /* by the filters, for itself or for a box above it */
+	size_t gathered;  /* how many boxes it stands for, if it is <other> */
 	uint32_t depth;	  /* 1 in the bottom row */
 };
 
@@ -22,7 +23,10 @@ struct boxes {
 	struct arena memory;
 };
 
-/* Boxes with less time than least_ns get no label and no place. */
+/*
+ * Boxes with less time than least_ns get no label and no place.  Those on one
+ * caller are gathered into <other>, lest their time look like the caller's.
+ */
 void list_boxes(
     const struct report *report, uint64_t least_ns, struct boxes *boxes);
 void free_boxes(struct boxes *boxes);

@@ -118,7 +118,7 @@ put_heading(
 	if (options->address_base != 0)
 		fprintf(to, "%*s ", columns->address,
 		    columns->address < USUAL_WIDTH ? "Addr." : "Address");
-	fprintf(to, " %%Time%*s%*s%*s%*s  Name\n", columns->seconds,
+	fprintf(to, " %%Time%*s%*s%*s%*s  Name", columns->seconds,
 	    columns->is_time ? "Seconds" : "Units", columns->seconds,
 	    columns->is_time ? "Cumsecs" : "Cumul.", columns->calls, "#Calls",
 	    columns->ms + columns->ms_decimals,
@@ -153,8 +153,10 @@ put_sysv_table(const struct report *report, const struct sheet *sheet,
 	struct line line = {.length = 0};
 	double so_far = 0;
 
-	if (!options->no_heading)
+	if (!options->no_heading) {
 		put_heading(&columns, options, to);
+		end_heading(report, sheet, options, to);
+	}
 	for (size_t i = 0; i < sheet->count; i++) {
 		const struct row *row = &sheet->rows[i];
 

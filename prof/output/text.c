@@ -5,6 +5,11 @@
 
 #include "dialect.h"
 #include "output/output.h"
+#include "symbols/demangle.h"
+
+enum {
+	FIRST_SCREEN = 24
+};
 
 int
 decimals_for(const struct report *report, const struct options *options)
@@ -16,6 +21,28 @@ decimals_for(const struct report *report, const struct options *options)
 		!is_historical(options->dialect) ?
 	    FINE_DECIMALS :
 	    USUAL_DECIMALS;
+}
+
+void
+end_heading(const struct report *report, const struct sheet *sheet,
+    const struct options *options, FILE *to)
+{
+	bool has_mangled = false, has_partial = false;
+
+	for (size_t i = 0; i < sheet->count; i++) {
+		const uint32_t function = sheet->rows[i].function;
+
+		has_mangled |= i < FIRST_SCREEN &&
+		    options->names == RAW_NAMES &&
+		    is_mangled(report->functions[function].name);
+		has_partial |= needs(options, NEEDS_INLINING) &&
+		    has_partial_count(report, function);
+	}
+	if (has_mangled && !is_historical(options->dialect))
+		fputs("  (-C demangles)", to);
+	if (has_partial)
+		fprintf(to, "  (%c omits inlined calls)", PARTIAL_MARK);
+	putc('\n', to);
 }
 
 void
@@ -54,17 +81,18 @@ void
 write_text(const struct report *report, const struct options *options,
     struct advice *advice, FILE *to)
 {
-	const bool is_flat = options->diff == NULL && !options->annotate &&
-	    !options->graph && !options->lines;
+	const bool is_flat =
+	    !options->annotate && !options->graph && !options->lines;
 
-	if (options->threads && !is_flat && !options->plot) {
+	if (options->threads && !is_flat && !options->plot &&
+	    options->diff == NULL) {
 		put_flat(report, options, to);
 		fputs("\nAll threads:\n", to);
 	}
 	if (options->plot)
 		put_plot(report, options, to);
 	else if (options->diff != NULL)
-		put_diff_table(report, options, advice, to);
+		put_diff_table(report, options, to);
 	else if (options->annotate)
 		put_annotated_source(report, options, advice, to);
 	else if (options->graph)

@@ -12,18 +12,20 @@ table_writer put_sysv_table, put_bsd_table, put_v7_table;
 typedef void section_writer(
     const struct report *report, const struct options *options, FILE *to);
 
-section_writer put_graph, put_line_table;
+section_writer put_graph, put_line_table, put_diff_table;
 
 void put_annotated_source(const struct report *report,
     const struct options *options, struct advice *advice, FILE *to);
-void put_diff_table(const struct report *report, const struct options *options,
-    struct advice *advice, FILE *to);
 
 /* The histogram as a plot(5) stream. */
 section_writer put_plot;
 
 /* The decimals of a time in seconds: more for a short run with a fine clock. */
 int decimals_for(const struct report *report, const struct options *options);
+
+/* Ends a heading, with a key to any marks or mangled names in the rows. */
+void end_heading(const struct report *report, const struct sheet *sheet,
+    const struct options *options, FILE *to);
 
 /* Writes before and then "file:line", or nothing if the position is unknown. */
 void put_position(const struct report *report, const char *before,

@@ -38,9 +38,10 @@ struct function {
 	bool is_stub; /* an entry of the PLT */
 
 	/* From the frames stage. */
-	bool has_source;       /* debugging information covers its entry */
-	bool has_inlined_copy; /* so its count misses some of its calls */
-	uint32_t position;     /* of its first line */
+	const char *source_name; /* which its inlined copies have, or NULL */
+	bool has_source;	 /* debugging information covers its entry */
+	bool has_inlined_copy;	 /* so its count misses some of its calls */
+	uint32_t position;	 /* of its first line */
 };
 
 struct image {

@@ -317,7 +317,7 @@ test_report_says_when_calls_were_kept() {
 	remark -O -fno-ident
 	contains said 'a.out: moncc kept every call.*-finline'
 	equal "$(calls third saved.mon)" 1000 'calls of third'
-	for flags in '-O -finline' -O2 -O0; do
+	for flags in '-O -finline' -O2 -O0 '-O2 --every-call'; do
 		# shellcheck disable=SC2086
 		remark $flags
 		equal "$(cat said)" '' "remarks with $flags"

@@ -147,7 +147,7 @@ report_on(const struct profile *profile, struct object *object)
 	    .diff = choice % 7 == 0 ? "base" : NULL,
 	    .threads = choice % 5 < 2};
 	struct inputs inputs = {0};
-	struct stages stages;
+	struct stages stages, base;
 	struct report *report = &stages.report;
 	struct sum sum = {0};
 	struct advice advice = {0};
@@ -163,13 +163,12 @@ report_on(const struct profile *profile, struct object *object)
 	inputs.objects = arena_allocate(&inputs.memory,
 	    inputs.profile.mon.image_count + 1, sizeof(*inputs.objects));
 	inputs.objects[PROGRAM_IMAGE] = *object;
-	run_stages(&inputs, &options, &stages, &advice);
-	compare_reports(report, report, &options);
+	run_comparison(&inputs, &inputs, &options, &stages, &base, &advice);
 	explain_report(report, &options, &advice);
-	explain_comparison(report, &advice);
 	check_rows(report);
 	check_graph(report);
 	write_every_way(report, &options, &advice);
+	free_stages(&base);
 	free_stages(&stages);
 	free_inputs(&inputs);
 	free_advice(&advice);

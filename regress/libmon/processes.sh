@@ -78,11 +78,15 @@ test_large_process_can_fork() {
 	called leaf 5
 }
 
+# kept_the_unfinished_run HOW: after _exit or exec, nothing is missing.
 kept_the_unfinished_run() {
 	profiles mon.out.live
 	report
 	equal "$(field complete)" false complete
-	contains advice 'not finish'
+	case $1 in
+	_exit | exec) lacks advice 'not finish' ;;
+	*) contains advice 'not finish' ;;
+	esac
 	called leaf 1000
 	took in_parent 0.06 0.14
 	rm mon.out.live
@@ -93,7 +97,7 @@ test_every_ending_keeps_profile_and_status() {
 	for ending in 9:137 15:143 2:130 abort:134 fault:139 _exit:3; do
 		echo "ending $ending"
 		exits "${ending#*:}" $RUN ./prog ending "${ending%:*}"
-		kept_the_unfinished_run
+		kept_the_unfinished_run "${ending%:*}"
 	done
 	exits 3 $RUN ./prog ending exit
 	profiles mon.out
@@ -104,7 +108,7 @@ test_exec_leaves_the_new_program_undisturbed() {
 	once plain plain_cc -o plain "$HERE/processes.c"
 	for rate in 250 2000; do
 		run_quietly PROFHZ=$rate ./prog ending exec $RUN ./plain successor
-		kept_the_unfinished_run
+		kept_the_unfinished_run exec
 	done
 }
 

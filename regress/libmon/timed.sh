@@ -33,13 +33,12 @@ test_static_program() {
 	called leaf 4321
 }
 
-test_waits_show_and_the_report_says_so() {
+test_waits_show_and_need_no_remark() {
 	build sampling.c --timed
 	run_quietly ./prog waiting
 	report
 	slept waiting 1.19
-	prof prog >table 2>&1
-	contains table elapsed
+	equal "$(cat advice)" '' advice
 }
 
 test_hooks_cost_is_shown_apart() {

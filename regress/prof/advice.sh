@@ -124,9 +124,9 @@ test_an_unmodified_program_is_not_to_be_rebuilt() {
 test_time_outside_the_range() {
 	usual_program
 	set -- 'fact flags 5' 'range 1 0x10000 0x10100'
-	advises '0\.100 s \(9\.1%\) was spent outside the profiled range$' "$@" \
+	advises '0\.100 s \(9\.1%\) was spent outside.* of the 1\.000 s inside it$' "$@" \
 	    'pc 0 0 1 0x10110 25 100000'
-	advises '3\.000 s .* 3\.000 s of it in prog; .*PROFRANGE=all' "$@" \
+	advises '3\.000 s .* the 3\.000 s in prog, .*PROFRANGE=all' "$@" \
 	    'pc 0 0 1 0x10110 750 3000000'
 	printf '%s\n' "$@" 'arc 0 0 0 1 0x10008 1' 'pc 0 0 1 0x10010 250 1000000' \
 	    'pc 0 0 1 0x10110 1 400' | profile mon.out

@@ -32,9 +32,9 @@ two_builds() {
 test_table() {
 	two_builds
 	exits 0 prof --diff=old/mon.out prog
-	contains err '~ is within the sampling error'
+	quiet
 	same out <<-EOF
-	     Base  Seconds    Change      Base   #Calls    Change  Name
+	     Base  Seconds    Change      Base   #Calls    Change  Name  (~ may be noise)
 	    10.00     4.60     -5.40    100044    99009     -1035  <total>
 	     6.00     3.00     -3.00         3        3            heavy
 	     2.50     0.00     -2.50        40        0       -40  hidden
@@ -105,7 +105,7 @@ test_unlike_runs_are_mentioned() {
 	exits 0 prof --diff=timed prog
 	contains err 'only one of the two was timed'
 	exits 0 prof --diff=timed prog timed
-	lacks err 'sampling error'
+	lacks out '~'
 }
 
 # library_run ID: of the usual program, with a library of that build.
@@ -150,7 +150,7 @@ test_a_saved_base_needs_no_old_build() {
 test_top_and_min_cut_the_changes() {
 	two_builds
 	equal "$(names --top=2 --diff=old/mon.out prog)" '<total> heavy hidden'
-	contains err '4 of 6 changes are left out'
+	quiet
 	equal "$(names --min=20 --diff=old/mon.out prog)" \
 	    '<total> heavy hidden light'
 }
@@ -164,4 +164,185 @@ test_a_new_namesake_leaves_the_old_function_paired() {
 	link_image prog 11111111 a.s b.s
 	exits 0 prof --diff=base prog
 	contains out ' 7 +7 +step \(a\.c\)$'
+}
+
+# changes ARGUMENT ...: "LABEL BASE-SECONDS SECONDS" is on standard input.
+changes() {
+	exits 0 prof --diff=base --format=json "$@" prog </dev/null
+	has_table diff label base_seconds seconds
+}
+
+test_namesakes_pair_after_their_file_is_renamed() {
+	for file in a b c d; do
+		printf 'file %s.c\nstatic step 256\n' $file | assembly >$file.s
+	done
+	link_image prog 11111111 a.s b.s c.s
+	profile mon.out <<-EOF
+	pc 0 0 1 0x10010 100 1000000
+	pc 0 0 1 0x10110 200 2000000
+	pc 0 0 1 0x10210 300 3000000
+	EOF
+	exits 0 prof --save=base prog
+	link_image prog 11111111 a.s d.s c.s
+	changes <<-EOF
+	<total> 6 6
+	step (a.c) 1 1
+	step (c.c) 3 3
+	step (d.c) 2 2
+	EOF
+}
+
+# In the base, f calls its own clone.
+test_clones_are_compared_as_their_original() {
+	printf 'static %s 256\n' f f.isra.0 f.part.0 | image prog 11111111
+	profile mon.out <<-EOF
+	return 0 0 1 0x10020 0 0
+	pc 1 0 1 0x10110 200 2000000
+	pc 1 0 1 0x10210 100 1000000
+	EOF
+	exits 0 prof --save=base prog
+	printf 'static %s 256\n' f.constprop.0 f.cold f.part.1 | image prog 11111111
+	changes <<-EOF
+	<total> 3 3
+	f 2 2
+	f.part.1 1 1
+	EOF
+	changes --graph <<-EOF
+	<total> 3 3
+	f 3 3
+	f.part.1 1 1
+	EOF
+}
+
+# churning SOURCE ATTRIBUTE FLAG ...: 1 s in main, and 2 s in churn.
+churning() {
+	cat >"$1" <<-EOF
+	#define HERE(label) __asm__ volatile("nop; " #label ": nop; nop" ::: "memory")
+	static inline __attribute__(($2)) void churn(void) { HERE(in_churn); }
+	int main(void) { HERE(in_main); churn(); return 0; }
+	EOF
+	id=$(echo "$@" | cksum | awk '{ printf "%08x", $1 }') source=$1
+	shift 2
+	$CC -O -nostdlib -shared -fPIC -Wl,--build-id="0x$id" -o prog "$@" "$source"
+	nm prog | awk -v id="$id" -v prog="$PWD/prog" '
+	    BEGIN { print "shape 8 0 1 0 0x10000\nimage", prog, id, "1\nthread 1 1 t" }
+	    $3 == "in_main" { print "pc 0 0 1 0x" $1, 100, 1000000 }
+	    $3 == "in_churn" { print "pc 0 0 1 0x" $1, 200, 2000000 }' |
+	    raw_profile mon.out
+}
+
+save_base() {
+	exits 0 prof --save=base prog
+}
+
+test_a_renamed_file_is_no_change() {
+	churning a.c always_inline -g
+	save_base
+	churning b.c always_inline -g
+	changes --inline <<-EOF
+	<total> 3 3
+	churn (inlined) 2 2
+	main 1 1
+	EOF
+	changes <<-EOF
+	<total> 3 3
+	main 3 3
+	EOF
+}
+
+test_adding_or_dropping_debugging_information_is_no_change() {
+	for flags in '-g -g0' '-g0 -g'; do
+		churning a.c always_inline "${flags% *}"
+		save_base
+		churning a.c always_inline "${flags#* }"
+		changes --inline <<-EOF
+		<total> 3 3
+		main 3 3
+		EOF
+	done
+}
+
+# gcc's debugging information names a static C++ function without its symbol.
+test_inlining_or_ceasing_to_is_no_change() {
+	for pair in 'always_inline noinline' 'noinline always_inline'; do
+		for language in c:churn c++:_ZL5churnv; do
+			echo | $CC -x "${language%:*}" -c -o empty.o - 2>err || continue
+			churning a.c "${pair% *}" -g -x "${language%:*}"
+			save_base
+			churning a.c "${pair#* }" -g -x "${language%:*}"
+			for option in --inline -t; do
+				sort <<-EOF | changes $option
+				<total> 3 3
+				${language#*:} 2 2
+				main 1 1
+				EOF
+			done
+		done
+	done
+}
+
+# threads FILE PROGRAM-NAME CALLS EXTRA-NAME: light is called in a second thread.
+threads() {
+	raw_profile "$1" <<-EOF
+	shape 8 0 1 0x10000 0x10600
+	image $PWD/prog 11111111 1
+	thread 1$3 1 $2
+	thread 2$3 1 $4
+	thread 3$3 1 $2
+	pc 0 0 1 0x10110 100 1000000
+	pc 0 1 1 0x10110 200 2000000
+	return 0 2 1 0x10020 0 0
+	arc 2 0 0 1 0x10308 $3
+	EOF
+}
+
+test_threads_are_compared() {
+	usual_program
+	threads base prog.old 1000 gone
+	threads mon.out prog 1777 fresh
+	exits 0 prof -h --diff=base --threads --top=1 prog
+	tr -s ' ' <out >got
+	same got <<-EOF
+	Thread 11777 (prog):
+	 1.00 1.00 +0.00 <total>
+	 1.00 1.00 +0.00 heavy
+
+	Thread 21777 (fresh), not in the base:
+	 0.00 2.00 +2.00 <total>
+	 0.00 2.00 +2.00 heavy
+
+	Thread 31777 (prog):
+	 0.00 0.00 +0.00 1000 1777 +777 <total>
+	 0.00 0.00 +0.00 1000 1777 +777 light
+
+	Thread 21000 (gone), only in the base:
+	 2.00 0.00 -2.00 <total>
+	 2.00 0.00 -2.00 heavy
+
+	All threads:
+	 3.00 3.00 +0.00 1000 1777 +777 <total>
+	 0.00 0.00 +0.00 1000 1777 +777 light
+	EOF
+	exits 0 prof --diff=base --threads --format=csv prog
+	contains out ',significant,thread,thread_name$'
+	contains out '^"light",.*,1000,1777,.*,31777,"prog"$'
+	exits 0 prof --diff=base --threads --format=json prog
+	contains out '"id": 21000, "count": 0, "name": "gone", "seconds": 0\.0'
+	equal "$(grep -c '"name": "light".*"base_calls": 1000, "calls": 1777' out)" 2
+	exits 0 prof --diff=base --threads --format=svg prog
+	equal "$(grep -c '^+0 s from 1 s in the base' out) $(grep -c '^+2 s from 0 s' out)" "2 2"
+}
+
+test_the_base_has_its_own_warnings_but_a_gate_ignores_times() {
+	usual_run
+	profile base <<-EOF
+	fact unsampled_ns 1000000000
+	arc 0 1 0x10120 1 0x10308 200000
+	pc 0 0 1 0x10110 3 30000
+	EOF
+	exits 0 prof --diff=base prog
+	contains err '^prof: base: the times are rough: only 3 samples'
+	contains err '^prof: base: 1\.000 s .* unsampled'
+	exits 0 prof --diff=base --fail-over=1 --only=light prog base
+	quiet
 }

@@ -34,9 +34,7 @@ test_top_and_min_cut_the_table() {
 	tree
 	equal "$(names --top=2 prog)" "hidden light"
 	contains out '^  30\.0    6\.00   16\.00 '
-	same err <<-EOF
-	prof: the filters leave out 2 functions, with 4.000 s (20.0%) of their own
-	EOF
+	quiet
 	equal "$(names --top=1 -n prog)" heavy
 	equal "$(names --min=20 prog)" "hidden light heavy"
 	equal "$(names --min=20.1% prog)" "hidden light"
@@ -59,7 +57,7 @@ test_each_thread_is_cut_by_its_own_shares() {
 	    pc 0 1 1 0x10310 1 10000'
 	exits 0 prof --threads --min=40 --format=csv -h prog
 	equal "$(cut -d , -f 1,7 out | xargs)" "hidden,100 heavy,101"
-	contains err 'leave out 4 rows, with 10\.010 s'
+	quiet
 }
 
 test_the_graph_is_cut_by_total_time() {
@@ -73,7 +71,7 @@ test_the_graph_is_cut_by_total_time() {
 	heavy hidden 9
 	main heavy 13
 	EOF
-	contains err "leaves out 3 of the graph's 6 arcs"
+	quiet
 	exits 0 prof --graph --min=40 prog
 	lacks out light
 	for format in dot callgrind; do
@@ -96,7 +94,7 @@ test_stacks_keep_their_totals() {
 	main;heavy 4
 	main;heavy;<other> 9
 	EOF
-	contains err 'leave out 2 functions, with 16\.000 s'
+	quiet
 }
 
 test_hidden_time_goes_to_each_caller() {
@@ -106,9 +104,7 @@ test_hidden_time_goes_to_each_caller() {
 	light 2 7
 	main 1 0
 	EOF
-	same err <<-EOF
-	prof: --hide gave 10.000 s (50.0%) to callers
-	EOF
+	quiet
 	stacks --hide='h*' <<-EOF
 	main 13
 	main;light 7
@@ -169,8 +165,9 @@ test_without_stacks_only_a_sole_caller_inherits() {
 	EOF
 	has_table arcs caller callee calls <<-EOF
 	<hidden> never 7
+	<spontaneous> <hidden> 0
+	<spontaneous> main 0
 	EOF
-	contains err '<hidden> has the 1\.000 s'
 }
 
 test_images() {
@@ -183,7 +180,7 @@ test_images() {
 		squeeze 0 5
 		EOF
 	done
-	contains err 'leave out 5 functions, with 21\.000 s'
+	quiet
 	equal "$(names --image=prog prog)" "hidden light heavy main"
 	equal "$(names --image=libmon --image=prog --only='m*' prog)" \
 	    "mcount main"
@@ -235,16 +232,32 @@ test_each_pattern_that_matches_nothing_is_explained() {
 	lacks err 'no function'
 	exits 0 prof --only=never -z prog
 	lacks err 'no function'
-	printf 'global main 256\nstatic heavy.isra.0 1024\n' | image prog 11111111
-	exits 0 prof --only=heavy prog
-	contains err "a clone of one, which 'heavy\.\*' matches"
 }
 
-test_leaving_out_no_time_is_said_in_words() {
-	tree
-	exits 0 prof --top=3 prog
-	same err <<-EOF
-	prof: the filters leave out 1 function, with no time of its own
+test_a_pattern_takes_in_clones() {
+	set -- f f.isra.0 f.part.1.constprop.0 f.cold f.other fg.cold \
+	    _Z1fi.isra.0 main.part
+	printf 'static %s 16\n' "$@" | image prog 11111111
+	echo 'pc 0 0 1 0x10000 100 1000000' | profile mon.out
+	equal "$(names -za --only=f prog)" \
+	    "f f.isra.0 f.part.1.constprop.0 f.cold _Z1fi.isra.0"
+	equal "$(names -za --only='f(int)' --only=f.cold --only=main prog)" \
+	    "f.cold _Z1fi.isra.0"
+	equal "$(names -za --hide=f prog)" "f.other fg.cold main.part <hidden>"
+}
+
+# light is kept as a caller of hidden, so its other stack must be kept too.
+test_callers_that_survive_a_cut_keep_their_totals() {
+	tree 'return 0 0 1 0x10520 0 0
+	    pc 9 0 1 0x10310 100 1000000
+	    pc 0 0 1 0x10410 200 2000000'
+	stacks --top=1 <<-EOF
+	<other> 2
+	main;heavy 4
+	main;heavy;hidden 9
+	main;light 6
+	main;light;hidden 1
+	never;light 1
 	EOF
 }
 
@@ -280,7 +293,9 @@ test_a_pattern_may_name_a_function_of_the_base_alone() {
 	tree
 	exits 0 prof --diff=base --only=never prog
 	contains out ' -1\.00 .* never$'
-	contains err 'no function in the new profile matches'
+	quiet
+	exits 0 prof --diff=base --only=typo prog
+	contains err 'no function in either profile matches --only=typo'
 	exits 0 prof --diff=mon.out prog
 	quiet
 	exits 0 prof --only='hidden (prog.c)' prog

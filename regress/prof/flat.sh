@@ -150,7 +150,7 @@ test_json_totals() {
 	equal "$(total outside_seconds)" 2.25
 	equal "$(total unsampled_seconds)" 0.25
 	equal "$(total samples) $(total complete)" "375 true"
-	contains err '2\.250 s \(56\.2%\) was spent outside the profiled range'
+	contains err '2\.250 s \(60\.0%\) was spent outside the profiled range'
 	equal "$(names -z prog)" "heavy mcount"
 }
 
@@ -221,7 +221,6 @@ test_timed_calls_come_from_entries_in_the_range() {
 	   6.3 0.00050 0.00800                      __cyg_profile_func
 	   0.0 0.00000 0.00800       4      0.0000  light
 	EOF
-	contains err 'elapsed'
 	lacks err 'sample'
 }
 

@@ -287,6 +287,7 @@ test_estimate_splits_by_calls_and_says_so() {
 	contains err 'estimated as gprof does'
 	equal "$(total estimated)" true
 	has_table arcs caller callee calls seconds <<-EOF
+	<spontaneous> main 0 13
 	heavy hidden 1 0.1
 	hidden hidden 1000 0
 	light hidden 99 9.9
@@ -318,6 +319,16 @@ test_estimate_takes_a_cycle_as_one() {
 	contains got '^never light 3.25$'
 	exits 0 prof --graph prog gmon.out
 	contains out '^\[1\] +100\.0 +13\.00 +3\.00 +10\.00 +4\+39 +<cycle 1 as a whole> \[1\]$'
+	exits 0 prof --format=folded prog gmon.out
+	sort out >got
+	same got <<-EOF
+	main;<cycle>;heavy 750000
+	main;<cycle>;light 1500000
+	main;<cycle>;light;hidden 7500000
+	never;<cycle>;heavy 250000
+	never;<cycle>;light 500000
+	never;<cycle>;light;hidden 2500000
+	EOF
 }
 
 test_estimate_agrees_with_gprof() {
@@ -340,6 +351,8 @@ test_notes_without_stacks_are_estimated() {
 	graph prog
 	contains err estimated
 	has_table arcs caller callee seconds <<-EOF
+	<spontaneous> heavy 1
+	<spontaneous> light 3
 	heavy hidden 1
 	light hidden 3
 	EOF

@@ -61,7 +61,7 @@ test_rows() {
 	inlined_run
 	exits 0 prof --inline prog
 	same out <<-EOF
-	 %Time Seconds Cumsecs  #Calls   msec/call  Name
+	 %Time Seconds Cumsecs  #Calls   msec/call  Name  (* omits inlined calls)
 	  40.0    8.00    8.00                      inner (inlined)
 	  25.0    5.00   13.00       5   1000.      work
 	  20.0    4.00   17.00                      outer (inlined)
@@ -69,7 +69,7 @@ test_rows() {
 	   5.0    1.00   20.00                      main
 	   0.0    0.00   20.00       7*     0.      twin
 	EOF
-	contains err 'such as that of twin, are partial'
+	quiet
 	exits 0 prof --inline --format=json prog
 	has_table functions name inlined partial_calls <<-EOF
 	inner true false
@@ -142,7 +142,6 @@ test_the_calling_line_has_all_that_was_inlined() {
 	exits 0 prof --annotate --top=1 prog
 	equal "$(awk '/;$/ { print $NF }' out | xargs)" \
 	    'HERE(in_main); outer(); twin(); 0;'
-	contains err 'leave out 7 lines, with 20\.000 s'
 	exits 0 prof --lines --inline --top=2 -h prog
 	sed 's/.*  //' out >got
 	same got <<-EOF

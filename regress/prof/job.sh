@@ -130,3 +130,26 @@ test_a_child_that_runs_on_does_not_replace_its_parent() {
 	equal "$(heavy_calls prog)" 1
 	contains err 'this job left mon\.out\.2\.live'
 }
+
+test_the_processes_of_a_job_share_their_wall_time() {
+	process mon.out 10 1000000000 7 1 'fact wall_ns 3000000000'
+	process mon.out.11 11 2000000000 7 1 'fact wall_ns 1000000000'
+	process mon.out.12 12 3000000000 7 1 'fact wall_ns 2000000000'
+	process later 20 4000000000 8 1 'fact wall_ns 500000000'
+	exits 0 prof --format=json --job --sum=sum prog
+	equal "$(total wall_seconds)" 4
+	contains err 'wall time was 4\.00 s'
+	exits 0 prof --format=json prog later sum
+	equal "$(total wall_seconds)" 4.5
+}
+
+test_a_thing_is_said_once_for_a_job() {
+	set -- 'pc 0 0 1 0x10110 100 1000000'
+	process mon.out 10 1000 7 1 "$@"
+	for pid in 11 12 13; do
+		process mon.out.$pid.live $pid 1000 7 1 'fact flags 0' "$@"
+	done
+	exits 0 prof --job prog
+	equal "$(grep -c '' err)" 1 "lines in: $(cat err)"
+	contains err 'the run did not finish.* \(likewise 2 more\)$'
+}

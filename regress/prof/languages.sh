@@ -21,9 +21,8 @@ test_demangling() {
 	mangled_run
 	exits 0 prof prog
 	contains out _ZN5shapeD0Ev
-	contains err '-C demangles'
+	contains out 'Name  \(-C demangles\)$'
 	exits 0 prof -C prog
-	lacks err demangles
 	sed 's/.*  //' out >got
 	same got <<-EOF
 	Name

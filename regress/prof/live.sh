@@ -36,7 +36,7 @@ test_the_only_one() {
 	program one
 	$RUN ./one die now
 	equal "$(calls one) $(total complete)" "2 false"
-	contains err 'mon\.out\.live: the run did not finish'
+	lacks err 'did not finish'
 	equal "$(calls --sum=kept one)" 2
 	equal "$(calls one kept) $(total complete)" "2 false"
 }

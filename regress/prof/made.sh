@@ -98,6 +98,13 @@ usual_run() {
 	EOF
 }
 
+# The same numbers from every awk: Park and Miller's generator.
+# shellcheck disable=SC2034 # for the cases
+RANDOM_NUMBERS='function below(n) {
+	state = (state ? state : seed * 7919 + 1) * 16807 % 2147483647
+	return int(state / 8) % n
+}'
+
 # capped COMMAND ...: in 500 MB of address space.
 capped() {
 	# shellcheck disable=SC3045 # every sh has -v

@@ -2,12 +2,6 @@
 # Seeded random profiles, checked against sums that awk makes by itself.
 . "$TOP/regress/prof/made.sh"
 
-# The same numbers from every awk: Park and Miller's generator.
-RANDOM_NUMBERS='function below(n) {
-	state = (state ? state : seed * 7919 + 1) * 16807 % 2147483647
-	return int(state / 8) % n
-}'
-
 # Twenty functions of 64 bytes, from 0x10000.
 twenty_functions() {
 	awk 'BEGIN { for (i = 0; i < 20; i++) print "global f" i, 64 }' |

@@ -60,8 +60,7 @@ test_an_unmodified_program() {
 	plain
 	exits 0 prof --run ./plain
 	contains out ' burn$'
-	contains err 'to keep the profile, put --save=FILE before --run'
-	lacks err 'give -p|not built|when linking'
+	lacks err 'save|give -p|not built|when linking'
 	strip plain
 	exits 0 prof --graph --run -- ./plain
 	contains out ' main \[[0-9]+\]$'

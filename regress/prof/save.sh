@@ -74,7 +74,7 @@ test_it_opens_after_a_rebuild() {
 	echo global else 4096 | image lib.so bbbbbbbb
 	has_rows saved <expected
 	has_rows prog saved <expected
-	contains err 'saved is not of this build of prog, so its saved names'
+	lacks err 'saved'
 	exits 0 prof --save=again saved
 	cmp saved again
 }

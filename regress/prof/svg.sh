@@ -109,3 +109,47 @@ test_noise_is_not_coloured() {
 	equal "$(box heavy fill) $(box light fill)" '#dddddd #ff9e9e'
 	contains out '^\+1 s from 60 s in the base, within the sampling error'
 }
+
+test_a_filtered_part_keeps_its_share_of_the_whole() {
+	pictured
+	draw --only=worker
+	contains out '>prog: 10\.000 s of CPU time; 2\.000 s \(20\.0%\) is drawn'
+	contains out '^2 s \(20\.0%\), of which 1 s its own'
+}
+
+test_a_range_gives_two_wholes_and_both_are_named() {
+	pictured_program
+	profile mon.out <<-EOF
+	fact flags 5
+	range 1 0x10100 0x10200
+	pc 0 0 1 0x10010 500 5000000
+	pc 0 0 1 0x10110 200 2000000
+	return 0 0 1 0x10130 0 0
+	pc 3 0 1 0x10320 100 1000000
+	EOF
+	draw
+	equal "$(tooltip heavy)" "heavy
+3 s (37.5%), of which 2 s its own (100.0% of the range's time)"
+	contains out 'percentage is of all 8\.000 s'
+	contains out 'self times are shares of the 2\.000 s inside it'
+	exits 0 prof --graph prog
+	contains out '^%time is of all 8\.00 s'
+	contains out '^\[1\] +37\.5 '
+	exits 0 prof --format=dot prog
+	contains out 'heavy\\n37\.5% \(100\.0% self\)'
+	contains out 'all 8\.000 s, and self times of the 2\.000 s'
+}
+
+# Each of the 1,000 callees would be a twentieth of a pixel wide.
+test_narrow_boxes_are_gathered() {
+	many_functions 1000
+	awk 'BEGIN {
+		print "pc 0 0 1 65544 100 19000000\nreturn 0 0 1 65544 0 0"
+		for (n = 0; n < 1000; n++) print "pc 2 0 1", 65560 + 16 * n, 1, 1000
+	}' | profile mon.out
+	draw
+	equal "$(box '<other>' width) $(box '<other>' y)" \
+	    "59.00 $(($(box main y) - 17))"
+	equal "$(tooltip '<other>')" '<other>
+1 s (5.0%) in 1000 callees too narrow to draw, or left out'
+}
