@@ -10,8 +10,6 @@
 #include "frames/clones.h"
 #include "frames/frames.h"
 
-#define NOT_NUMBERED UINT32_MAX
-
 enum {
 	SIDES = 2
 };
@@ -33,7 +31,7 @@ struct name {
 /* Those of them that come from one file. */
 struct file {
 	bool is_in[SIDES];
-	uint32_t lone_number;
+	uint32_t lone_number; /* from 1, if it is in one run only */
 };
 
 struct pairing {
@@ -99,17 +97,15 @@ learn_source_names(struct pairing *pairing, const struct side *side)
 		const char *symbol = function->raw_name;
 		uint32_t number;
 
-		if (function->source_name == NULL ||
-		    length_across_builds(symbol) > length_of_original(symbol) ||
-		    !table_add(&pairing->source_names,
+		if (function->source_name != NULL &&
+		    length_across_builds(symbol) ==
+			length_of_original(symbol) &&
+		    table_add(&pairing->source_names,
 			(uint64_t[]){
 			    hash_name(side, function, function->source_name)},
 			&number))
-			continue;
-		pairing->symbol_keys =
-		    make_room(pairing->symbol_keys, number, sizeof(uint64_t));
-		pairing->symbol_keys[number] =
-		    hash_name(side, function, symbol);
+			pairing->symbol_keys[number] =
+			    hash_name(side, function, symbol);
 	}
 }
 
@@ -123,11 +119,7 @@ name_of(struct pairing *pairing, const struct side *side,
 	if (function->kind == INLINED_CODE &&
 	    table_find(&pairing->source_names, &key, &number))
 		key = pairing->symbol_keys[number];
-	if (table_add(&pairing->names, &key, &number)) {
-		pairing->name_facts =
-		    make_room(pairing->name_facts, number, sizeof(struct name));
-		pairing->name_facts[number] = (struct name){0};
-	}
+	table_add(&pairing->names, &key, &number);
 	return number;
 }
 
@@ -136,15 +128,9 @@ file_of(struct pairing *pairing, uint32_t name, const char *path)
 {
 	uint32_t number;
 
-	if (table_add(&pairing->files,
-		(uint64_t[]){
-		    name, path == NULL ? 0 : hash_text(base_name(path))},
-		&number)) {
-		pairing->file_facts =
-		    make_room(pairing->file_facts, number, sizeof(struct file));
-		pairing->file_facts[number] =
-		    (struct file){.lone_number = NOT_NUMBERED};
-	}
+	table_add(&pairing->files,
+	    (uint64_t[]){name, path == NULL ? 0 : hash_text(base_name(path))},
+	    &number);
 	return number;
 }
 
@@ -194,8 +180,8 @@ place_among_namesakes(struct pairing *pairing, size_t which, size_t function)
 		return ~(uint64_t)side->files[function];
 	if (!name->has_namesakes || name->has_inlined_copy)
 		return 0;
-	if (file->lone_number == NOT_NUMBERED)
-		file->lone_number = name->lone_files[which]++;
+	if (file->lone_number == 0)
+		file->lone_number = ++name->lone_files[which];
 	return file->lone_number;
 }
 
@@ -220,9 +206,12 @@ number_pairs(struct pairing *pairing, size_t which)
 void
 pair_functions(struct frames *now, struct frames *base)
 {
+	const size_t most = now->function_count + base->function_count;
 	struct pairing pairing = {{{.frames = now}, {.frames = base}},
 	    .source_names.width = 1, .names.width = 1, .files.width = 2,
-	    .pairs.width = 2};
+	    .pairs.width = 2, .symbol_keys = allocate(most, sizeof(uint64_t)),
+	    .name_facts = allocate(most, sizeof(struct name)),
+	    .file_facts = allocate(most, sizeof(struct file))};
 
 	pair_images(pairing.sides);
 	for (size_t i = 0; i < SIDES; i++)
