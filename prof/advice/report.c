@@ -138,6 +138,7 @@ explain_base(const struct report *base, const struct options *options,
 	struct advice own = {0};
 
 	explain_run(base, options, &own);
+	explain_lines(base, options, &own);
 	for (size_t i = 0; i < own.count; i++)
 		if (strncmp(own.lines[i], path, strlen(path)) == 0 &&
 		    own.lines[i][strlen(path)] == ':')

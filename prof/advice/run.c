@@ -151,13 +151,6 @@ explain_wall_time(const struct report *report, struct advice *advice)
 		    seconds_of(run[MON_WALL_NS]), seconds_of(cpu),
 		    can_rebuild(report) ? ", but moncc --timed shows them" :
 					  "");
-	else if (took_much_longer(run, cpu))
-		advise(advice,
-		    "wall time was %.2f s, against %.2f s of CPU time; the "
-		    "machine was busy, and the program's threads spent %.2f s "
-		    "in the queue for a CPU",
-		    seconds_of(run[MON_WALL_NS]), seconds_of(cpu),
-		    seconds_of(queued));
 }
 
 /*

@@ -12,9 +12,8 @@
 #include "analysis/steps.h"
 
 enum {
-	FINEST_PART =
-	    10000, /* a share under 1/10000 of the time is not split */
-	SPARE_SHARES = 1 << 22,
+	FINEST_PART = 10000, /* under 1/10000 of the time is not split */
+	SPARE_SHARES = 1 << 20,
 	SHARES_PER_USE = 16
 };
 
@@ -46,8 +45,9 @@ struct estimate {
 	struct graph graph;
 	struct frame *sites; /* of its arcs */
 
-	struct component
-	    *components; /* a cycle's is that of its first member */
+	/* By function.  A cycle's is that of its first member. */
+	struct component *components;
+
 	uint64_t finest_ns;
 	size_t shares_allowed;
 };

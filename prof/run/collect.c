@@ -178,8 +178,8 @@ is_unfinished(const struct collector *collector, const struct process *process)
 }
 
 /*
- * A pipeline may kill a program that counts nothing, as head does yes.  Returns
- * the number of processes.
+ * A pipeline may kill a program that counts nothing, as head does yes, and that
+ * needs no remark.  Returns the number of processes.
  */
 static size_t
 mention_unfinished(const struct collector *collector, bool is_running,
@@ -205,7 +205,8 @@ mention_unfinished(const struct collector *collector, bool is_running,
 	if (count == 0)
 		return 0;
 	line = describe(shown, count, what, &job->memory);
-	advise(job->advice, "%s", line);
+	if (is_running || shown->may_lack_calls)
+		advise(job->advice, "%s", line);
 	note_unfinished(total, line, is_running || shown->may_lack_calls);
 	return count;
 }

@@ -74,9 +74,15 @@ test_wall_time() {
 
 test_a_busy_machine_is_not_a_wait() {
 	usual_program
-	advises 'machine was busy.* 2\.90 s in the queue' \
-	    'fact wall_ns 4000000000' 'fact waiting_ns 2900000000'
-	lacks err timed
+	profile mon.out <<-EOF
+	arc 0 0 0 1 0x10008 1
+	pc 0 0 1 0x10010 250 1000000
+	fact cpu_ns 1000000000
+	fact wall_ns 4000000000
+	fact waiting_ns 2900000000
+	EOF
+	exits 0 prof prog
+	quiet
 	advises 'waits are not sampled' 'fact wall_ns 30000000000' \
 	    'fact waiting_ns 2900000000'
 }

@@ -445,3 +445,35 @@ test_unnamed_code_is_not_recursion() {
 	lacks out 'recursive|\+'
 	contains out '100\.0 +1\.00 +1\.00 +0\.00 +3 +<no-symbol>'
 }
+
+# Each of COUNT functions calls the head of a chain of COUNT more, with 1 s at its
+# end: COUNT squared stacks.
+fan_into_chain() {
+	awk -v count="$1" 'BEGIN {
+		for (n = 0; n < 2 * count; n++) print "static f" n, 16
+	}' | image prog 11111111
+	awk -v count="$1" 'BEGIN {
+		for (n = 0; n < 2 * count - 1; n++)
+			print "arc 0 1", 65548 + 16 * n, 1,
+			    65540 + 16 * (n < count ? count : n + 1), 1
+		print "pc 0 0 1", 65540 + 16 * n, 100, 1000000
+	}' | profile mon.out
+}
+
+test_an_estimate_has_any_depth() {
+	fan_into_chain 500
+	exits 0 prof --graph --format=json --only=f0 --only=f500 prog
+	has_table functions name total_seconds <<-EOF
+	f0 0.002
+	f500 1
+	EOF
+}
+
+test_an_estimate_is_not_quadratic_slow() {
+	need_capped_prof
+	fan_into_chain 20000
+	exits 0 capped prof --graph --format=json --only=f39999 prog
+	has_table functions name total_seconds <<-EOF
+	f39999 1
+	EOF
+}

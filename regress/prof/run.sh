@@ -87,6 +87,12 @@ test_counts_of_a_program_for_gprof() {
 	left_nothing
 }
 
+test_a_pipeline_may_kill_what_counts_nothing() {
+	exits 0 prof --format=json --run sh -c 'yes | head -n 1 >one'
+	equal "$(total complete)" false
+	lacks err killed
+}
+
 test_a_tree_of_programs_is_one_report() {
 	plain
 	counted
