@@ -4,6 +4,67 @@
 
 #include "symbols/short_name.h"
 
+static bool
+begins_with_any(const char *text, const char *const *prefixes)
+{
+	for (; *prefixes != NULL; prefixes++)
+		if (strncmp(text, *prefixes, strlen(*prefixes)) == 0)
+			return true;
+	return false;
+}
+
+/* A toolchain may be installed anywhere, so these may be anywhere in a path. */
+static bool
+is_system_source(const char *path)
+{
+	static const char *const folders[] = {"/usr/include/",
+	    "/usr/local/include/", "/include/c++/", "/lib/gcc/", "/lib64/gcc/",
+	    "/lib/clang/", "/lib64/clang/", "mingw32/include/",
+	    "/mingw-w64/include/", "/rustc/", "/rust/deps/",
+	    "/rustlib/src/rust/"};
+
+	for (size_t i = 0; path != NULL && i < COUNT_OF(folders); i++)
+		if (strstr(path, folders[i]) != NULL)
+			return true;
+	return false;
+}
+
+/* Rust's older symbols are like those of C++, but end with a hash. */
+static bool
+is_rust(const char *symbol)
+{
+	for (const char *at = symbol; (at = strstr(at, "17h")) != NULL; at++)
+		if (strspn(at + 3, "0123456789abcdef") == 16 && at[19] == 'E')
+			return true;
+	return strncmp(symbol, "_R", 2) == 0;
+}
+
+/* Whether a function's outermost scope is a standard library's. */
+static bool
+has_standard_name(const struct function *function)
+{
+	static const char *const crates[] = {
+	    "core::", "alloc::", "std::", "hashbrown::", NULL};
+	static const char *const scopes[] = {
+	    "std::", "__gnu_cxx::", "__cxxabiv1::", NULL};
+	/* St is std::, and Sa to Ss are short for some of its classes. */
+	static const char *const mangled_scopes[] = {"St", "Sa", "Sb", "Sd",
+	    "Si", "So", "Ss", "9__gnu_cxx", "10__cxxabiv1", NULL};
+	const char *raw = function->raw_name, *full = function->full_name;
+	struct arena memory = {0};
+	bool is_standard;
+
+	if (is_rust(raw))
+		return begins_with_any(full + strspn(full, "<&"), crates);
+	/* Before the scope come marks of nesting, and qualifiers like const. */
+	if (strncmp(raw, "_Z", 2) == 0)
+		return begins_with_any(
+		    raw + strspn(raw, "_ZNVKRO"), mangled_scopes);
+	is_standard = begins_with_any(short_name(full, &memory), scopes);
+	arena_free(&memory);
+	return is_standard;
+}
+
 enum origin_of_code
 origin_of_code(const struct function *function)
 {
@@ -11,7 +72,11 @@ origin_of_code(const struct function *function)
 		return IN_NOTHING;
 	if (function->kind == HOOK_CODE)
 		return IN_PROFILER;
-	return function->image == PROGRAM_IMAGE ? IN_PROGRAM : IN_LIBRARY;
+	return function->image != PROGRAM_IMAGE || function->is_stub ||
+		is_system_source(function->file) ||
+		has_standard_name(function) ?
+	    IN_LIBRARY :
+	    IN_PROGRAM;
 }
 
 uint32_t

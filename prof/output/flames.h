@@ -12,6 +12,11 @@ enum origin_of_code {
 	IN_NOTHING /* a label, such as a thread or <unknown> */
 };
 
+/*
+ * Library code is that of another image, and what a library put into the
+ * program: code inlined from system headers, the templates and generics of the
+ * standard libraries, and the stubs of the PLT.
+ */
 enum origin_of_code origin_of_code(const struct function *function);
 
 /*

@@ -1,6 +1,7 @@
 /* A page to explore: the files of page/, around the report as JSON. */
 #include "output/html.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "output/output.h"
@@ -28,14 +29,30 @@ put_positions(const struct page *page)
 }
 
 static void
-put_warnings(struct page *page)
+put_strings(struct page *page, const char *const *texts, size_t count)
 {
 	putc('[', page->to);
-	for (size_t i = 0; i < page->advice->count; i++) {
+	for (size_t i = 0; i < count; i++) {
 		fputs(i > 0 ? "," : "", page->to);
-		put_page_string(page, page->advice->lines[i]);
+		put_page_string(page, texts[i]);
 	}
 	putc(']', page->to);
+}
+
+/* Whoever is sent the page did not type them. */
+static void
+put_filters(struct page *page)
+{
+	const struct options *options = page->options;
+
+	fputs("{\"only\":", page->to);
+	put_strings(page, options->only.items, options->only.count);
+	fputs(",\"image\":", page->to);
+	put_strings(page, options->images.items, options->images.count);
+	fputs(",\"hide\":", page->to);
+	put_strings(page, options->hide.items, options->hide.count);
+	fprintf(page->to, ",\"top\":%" PRIu64 ",\"min\":%g}",
+	    (uint64_t)options->top, options->min_percent);
 }
 
 /* The warnings are last, because reading the source may add to them. */
@@ -55,6 +72,8 @@ put_data(struct page *page)
 		put_page_run(page, report->base);
 	else
 		fputs("null", to);
+	fputs(",\n\"filters\":", to);
+	put_filters(page);
 	fputs(",\n\"functions\":", to);
 	put_page_functions(page);
 	fputs(",\n\"positions\":", to);
@@ -62,7 +81,8 @@ put_data(struct page *page)
 	fputs(",\n\"files\":", to);
 	put_page_files(page);
 	fputs(",\n\"warnings\":", to);
-	put_warnings(page);
+	put_strings(page, (const char *const *)page->advice->lines,
+	    page->advice->count);
 	fputs("}\n", to);
 }
 

@@ -8,7 +8,6 @@
 /* A thread's part of the list of frames. */
 struct span {
 	size_t first, end;
-	uint64_t ns;
 };
 
 struct run {
@@ -69,8 +68,7 @@ put_frames(struct run *run)
 		for (uint32_t at = stacks[root].first_child; at != EMPTY_STACK;
 		     at = stacks[at].next_sibling)
 			add_frames(run, at, &frames);
-		run->spans[thread] =
-		    (struct span){first, frames.count, stacks[root].total_ns};
+		run->spans[thread] = (struct span){first, frames.count};
 	}
 	run->frame_count = frames.count;
 	put_columns(&frames, names, run->page->to);
@@ -103,17 +101,12 @@ put_arcs(const struct run *run)
 	put_columns(&arcs, names, run->page->to);
 }
 
-/*
- * The page adds up total times from the stacks.  Estimated stacks omit small
- * shares, which would make those totals wrong, so for them write the graph's.
- */
+/* The page adds up total times from the stacks. */
 static void
 put_rows(const struct run *run, const struct sheet *sheet)
 {
-	static const char *const names[] = {"fn", "self", "calls", "total"};
-	const struct graph *graph = &run->side->graph;
-	const bool has_totals = graph->is_estimate && sheet->thread == NULL;
-	struct columns rows = {.width = COUNT_OF(names) - !has_totals};
+	static const char *const names[] = {"fn", "self", "calls"};
+	struct columns rows = {.width = COUNT_OF(names)};
 
 	for (size_t i = 0; i < sheet->count; i++) {
 		const struct row *row = &sheet->rows[i];
@@ -124,8 +117,7 @@ put_rows(const struct run *run, const struct sheet *sheet)
 		add_cells(&rows,
 		    (uint64_t[]){
 			page_function(run->page, run->side, row->function),
-			row->self_ns, row->calls,
-			graph->nodes[row->function].total_ns});
+			row->self_ns, row->calls});
 	}
 	put_columns(&rows, names, run->page->to);
 }
@@ -134,7 +126,7 @@ static void
 put_sheet(const struct run *run, const struct sheet *sheet)
 {
 	struct page *page = run->page;
-	struct span span = {0, run->frame_count, run->side->graph.ns};
+	struct span span = {0, run->frame_count};
 	int64_t thread = -1;
 
 	fputs("{\"title\":", page->to);
@@ -147,26 +139,44 @@ put_sheet(const struct run *run, const struct sheet *sheet)
 		put_page_string(page, "All threads");
 	}
 	fprintf(page->to,
-	    ",\"thread\":%" PRId64 ",\"ns\":%" PRIu64 ",\"firstFrame\":%" PRIu64
-	    ",\"endFrame\":%" PRIu64 ",\"rows\":{",
-	    thread, span.ns > sheet->ns ? span.ns : sheet->ns,
-	    (uint64_t)span.first, (uint64_t)span.end);
+	    ",\"thread\":%" PRId64 ",\"ns\":%" PRIu64 ",\"allNs\":%" PRIu64
+	    ",\"firstFrame\":%" PRIu64 ",\"endFrame\":%" PRIu64 ",\"rows\":{",
+	    thread, sheet->ns, sheet->all_ns, (uint64_t)span.first,
+	    (uint64_t)span.end);
 	put_rows(run, sheet);
 	fputs("}}", page->to);
 }
 
-/* Writes nothing for a single thread, as the page then offers no choice. */
+/*
+ * The base's threads are in the order of their partners in the run.  This
+ * writes nothing for a single thread, as the page then offers no choice.
+ */
 static void
 put_threads(const struct run *run)
 {
-	const struct report *side = run->side;
+	const struct report *report = run->page->report;
 
-	if (side != run->page->report || side->thread_count < 2)
-		return;
-	for (size_t i = 0; i < side->thread_count; i++) {
+	for (size_t i = 0; report->thread_count > 1 && i < report->thread_count;
+	     i++) {
+		const struct sheet *sheet = run->side == report ?
+		    &report->threads[i] :
+		    report->thread_diffs[i].base_sheet;
+
 		fputs(i > 0 ? ",\n" : "", run->page->to);
-		put_sheet(run, &side->threads[i]);
+		if (sheet != NULL)
+			put_sheet(run, sheet);
+		else
+			fputs("null", run->page->to);
 	}
+}
+
+/* Without call sites, as in a classic mon.out, nothing can be estimated. */
+static bool
+knows_callers(const struct report *side)
+{
+	return !side->graph.is_estimate ||
+	    (side->profile->origin != FROM_CLASSIC &&
+		side->profile->mon.arc_count > 0);
 }
 
 void
@@ -181,9 +191,11 @@ put_page_run(struct page *page, const struct report *side)
 	put_page_string(page, side->profile->path);
 	fprintf(to,
 	    ",\"unsampled\":%" PRIu64 ",\"samples\":%" PRIu64
-	    ",\"calls\":%" PRIu64 ",\"isEstimate\":%s,\n\"frames\":{",
+	    ",\"calls\":%" PRIu64
+	    ",\"isEstimate\":%s,\"knowsCallers\":%s,\n\"frames\":{",
 	    side->unsampled_ns, side->samples, side->calls,
-	    side->graph.is_estimate ? "true" : "false");
+	    side->graph.is_estimate ? "true" : "false",
+	    knows_callers(side) ? "true" : "false");
 	put_frames(&run);
 	fputs("},\n\"arcs\":{", to);
 	put_arcs(&run);

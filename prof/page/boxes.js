@@ -1,15 +1,16 @@
 // The flame graph's tree.  Stacks with the same functions share a box, whatever
 // their thread or lines.  A box finds its children only when it is wide enough
 // to draw, because the whole inverted tree can be the square of the input.
-import { NONE } from "./data.js";
-import { entryOf } from "./figures.js";
+import { entryOf, NONE } from "./data.js";
+import { sidesFor } from "./figures.js";
 
 /** @typedef {import("./figures.js").Figures} Figures */
 
 /**
  * Part of a box's time: the run that it is from, and the frame of that run's
- * stacks which the box stands for.
- * @typedef {{side: number, frame: number, ns: number}} Strand
+ * stacks which the box stands for.  In an inverted tree the time is that of
+ * another frame, the start; otherwise the two are the same.
+ * @typedef {{side: number, frame: number, start: number, ns: number}} Strand
  */
 
 /**
@@ -17,6 +18,7 @@ import { entryOf } from "./figures.js";
  * @property {Figures[]} sides the run and, if there is one, its base
  * @property {number} widthSide the side whose times give the widths
  * @property {boolean} isInverted
+ * @property {"self" | "total"} time which of its start's times a strand has
  */
 
 export class Box {
@@ -37,20 +39,32 @@ export class Box {
 		/** @type {number} */
 		this.depth = parent ? parent.depth + 1 : 0;
 		this.times = [0, 0];
-		this.self = 0;
 	}
 
 	get ns() {
 		return this.times[this.tree.widthSide];
 	}
 
+	/** The figures that give the widths. */
+	get figures() {
+		return this.tree.sides[this.tree.widthSide];
+	}
+
+	/**
+	 * Adds something up over the strands that make the box's width.
+	 * @param {(strand: Strand) => number} measure
+	 */
+	sum(measure) {
+		let sum = 0;
+		for (const strand of this.#strands)
+			if (strand.side === this.tree.widthSide) sum += measure(strand);
+		return sum;
+	}
+
 	/** @param {Strand} strand */
 	add(strand) {
 		this.#strands.push(strand);
 		this.times[strand.side] += strand.ns;
-		if (strand.side !== this.tree.widthSide) return;
-		const { stacks } = this.tree.sides[strand.side];
-		this.self += stacks.self[strand.frame];
 	}
 
 	/**
@@ -59,13 +73,15 @@ export class Box {
 	 * @param {(next: Strand) => void} visit
 	 */
 	#follow(strand, visit) {
-		const { side, frame, ns } = strand;
-		const { parent, end, total } = this.tree.sides[side].stacks;
+		const { side, frame, start, ns } = strand;
+		const { stacks } = this.tree.sides[side];
+		const caller = stacks.parent[frame];
 		if (this.fn === NONE) visit(strand);
 		else if (!this.tree.isInverted)
-			for (let next = frame + 1; next < end[frame]; next = end[next])
-				visit({ side, frame: next, ns: total[next] });
-		else if (parent[frame] !== NONE) visit({ side, frame: parent[frame], ns });
+			stacks.visitCallees(frame, (next) =>
+				visit({ side, frame: next, start: next, ns: stacks.total[next] }),
+			);
+		else if (caller !== NONE) visit({ side, frame: caller, start, ns });
 	}
 
 	/** @returns {Box[]} the widest first */
@@ -78,7 +94,6 @@ export class Box {
 				const fn = this.tree.sides[next.side].stacks.fn[next.frame];
 				entryOf(found, fn, () => new Box(this.tree, this, fn)).add(next);
 			});
-		this.#strands = [];
 		return (this.#children = [...found.values()]
 			.filter((box) => box.ns > 0)
 			.sort((a, b) => b.ns - a.ns || a.fn - b.fn));
@@ -107,27 +122,37 @@ export class Box {
 	}
 }
 
-/**
- * @param {Tree} tree
- * @param {number} root the one function to start from, or NONE for all stacks
- */
-export function topBox(tree, root) {
-	const top = new Box(tree, null, root);
-	tree.sides.forEach(({ stacks, sheet }, side) => {
-		/** @type {(frame: number, ns: number) => void} */
-		const add = (frame, ns) => {
-			if (ns > 0) top.add({ side, frame, ns });
+/** @param {import("./state.js").State} view */
+export function topBox(view) {
+	const { root, isInverted } = view;
+	const sides = sidesFor(view);
+	const widthSide = view.showsBase ? sides.length - 1 : 0;
+	const time = isInverted && root === NONE ? "self" : "total";
+	const top = new Box({ sides, widthSide, isInverted, time }, null, root);
+	sides.forEach(({ stacks, sheet, hasStacks }, side) => {
+		/** @param {number} frame */
+		const add = (frame) => {
+			const ns = stacks[time][frame];
+			if (ns > 0) top.add({ side, frame, start: frame, ns });
 		};
+		if (!hasStacks) return;
 		if (root !== NONE)
 			stacks.visitOutermost(
 				sheet,
 				(frame) => (stacks.fn[frame] === root ? root : NONE),
-				(frame) => add(frame, stacks.total[frame]),
+				add,
 			);
 		else
 			for (let frame = sheet.firstFrame; frame < sheet.endFrame; frame++)
-				if (tree.isInverted) add(frame, stacks.self[frame]);
-				else if (stacks.parent[frame] === NONE) add(frame, stacks.total[frame]);
+				if (isInverted || stacks.parent[frame] === NONE) add(frame);
 	});
 	return top;
+}
+
+/**
+ * As much of a view's zoom as its tree has.
+ * @param {import("./state.js").State} view
+ */
+export function existingZoom(view) {
+	return view.zoom.length > 0 ? topBox(view).descend(view.zoom).path : [];
 }

@@ -74,8 +74,11 @@ function legendItem(text, className, ...fills) {
 	return element("span", "", ...swatches, text);
 }
 
-/** @param {boolean} isDiff */
-export function legendItems(isDiff) {
+/**
+ * @param {boolean} isDiff
+ * @param {string} marked what has the colour of a match, if anything has
+ */
+export function legendItems(isDiff, marked) {
 	const { kind } = data.functions;
 	const items = isDiff
 		? [
@@ -88,5 +91,6 @@ export function legendItems(isDiff) {
 				.map(([name, value]) => legendItem(name, "", kindFill(value, 0.5)));
 	if (data.functions.inlined.includes(1))
 		items.push(legendItem("inlined", "dashed", neutralFill()));
+	if (marked) items.unshift(legendItem(marked, "", matchFill()));
 	return items;
 }

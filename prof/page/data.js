@@ -6,11 +6,22 @@
  * @property {string} program
  * @property {string} clock "CPU" or "elapsed"
  * @property {string[]} warnings
+ * @property {Filters} filters
  * @property {Functions} functions
  * @property {{file: number[], line: number[]}} positions number 0 is no line
  * @property {SourceFile[]} files
  * @property {Run} run
- * @property {Run | null} base what --diff compares it with
+ * @property {Base | null} base what --diff compares it with
+ */
+
+/**
+ * The options of those names.  A number is 0 if its option was not given.
+ * @typedef {object} Filters
+ * @property {string[]} only
+ * @property {string[]} image
+ * @property {string[]} hide
+ * @property {number} top
+ * @property {number} min
  */
 
 /**
@@ -24,7 +35,10 @@
  * @property {number[]} kind one of KIND
  * @property {number[]} inlined 1 if it stands for the inlined copies
  * @property {number[]} partial 1 if its count leaves out inlined calls
+ * @property {number[]} cycle its number in an estimated graph, or 0
  * @property {number[]} position of its first line
+ * @property {number[]} [added] a list of those that the base lacks altogether
+ * @property {number[]} [gone] and of those that only the base has
  */
 
 /**
@@ -41,10 +55,16 @@
  * @property {number} samples
  * @property {number} calls
  * @property {boolean} isEstimate the stacks were worked out from the counts
+ * @property {boolean} knowsCallers if not, its stacks and arcs mean nothing
  * @property {Frames} frames
  * @property {Arcs} arcs
  * @property {Sheet} whole
  * @property {Sheet[]} threads
+ */
+
+/**
+ * Each thread is the partner of the run's with that index, if it has one.
+ * @typedef {Omit<Run, "threads"> & {threads: (Sheet | null)[]}} Base
  */
 
 /**
@@ -66,15 +86,16 @@
  */
 
 /**
- * The whole process, or one thread.  A thread's total times are left to the
- * page, which adds them up from the frames.
+ * The whole process, or one thread.  Total times are left to the page,
+ * which adds them up from the frames.
  * @typedef {object} Sheet
  * @property {string} title
  * @property {number} thread as in Arcs, or NONE for the whole
- * @property {number} ns what percentages are of
+ * @property {number} ns the time inside the range, which self times are of
+ * @property {number} allNs all sampled time, which total times are of
  * @property {number} firstFrame
  * @property {number} endFrame
- * @property {{fn: number[], self: number[], calls: number[], total?: number[]}} rows
+ * @property {{fn: number[], self: number[], calls: number[]}} rows
  */
 
 export const NONE = -1;
@@ -86,29 +107,50 @@ export const data = JSON.parse(
 	document.getElementById("data")?.textContent ?? "",
 );
 
+/** Whether there are callers, stacks and totals to show. */
+export const KNOWS_CALLERS =
+	data.run.knowsCallers && (data.base?.knowsCallers ?? true);
+
+/**
+ * @template Key, Value
+ * @param {Map<Key, Value>} map
+ * @param {Key} key
+ * @param {() => Value} make
+ */
+export function entryOf(map, key, make) {
+	let entry = map.get(key);
+	if (entry === undefined) map.set(key, (entry = make()));
+	return entry;
+}
+
 /** @param {number} fn */
 export function isInlined(fn) {
 	return data.functions.inlined[fn] === 1;
 }
 
+/** @param {number} fn */
+export function isLibrary(fn) {
+	return data.functions.kind[fn] === KIND.library;
+}
+
+const addedFunctions = new Set(data.functions.added);
+const goneFunctions = new Set(data.functions.gone);
+
 /**
- * The time that one sample stands for; 0 if the run was timed.
- * @param {Run | null} run
+ * In a comparison, the word for a function that only one of the runs has.
+ * @param {number} fn
  */
-export function periodOf(run) {
-	return run?.samples ? run.whole.ns / run.samples : 0;
+export function noveltyOf(fn) {
+	if (addedFunctions.has(fn)) return "new";
+	return goneFunctions.has(fn) ? "gone" : "";
 }
 
 /**
- * The name with all that tells it from others, as in the text report.
- * @param {number} fn
+ * The time that one sample stands for; 0 if the run was timed.
+ * @param {Base | null} run
  */
-export function labelOf(fn) {
-	const { name, qualifier, image } = data.functions;
-	let label = name[fn];
-	if (qualifier[fn]) label += ` (${qualifier[fn]})`;
-	if (isInlined(fn)) label += " (inlined)";
-	return image[fn] ? `${label} [${image[fn]}]` : label;
+export function periodOf(run) {
+	return run?.samples ? run.whole.allNs / run.samples : 0;
 }
 
 /** @param {number} position */

@@ -4,6 +4,7 @@ import {
 	fileAndLine,
 	isInlined,
 	KIND,
+	KNOWS_CALLERS,
 	NO_POSITION,
 	NONE,
 } from "./data.js";
@@ -14,21 +15,29 @@ import {
 	element,
 	nameParts,
 	shareCell,
+	tag,
+	writeName,
 } from "./dom.js";
-import { shown } from "./figures.js";
+import { FIGURE_KEYS, hasRow, shown } from "./figures.js";
 import { List } from "./list.js";
+import { briefLabelOf, isOneFunction, meaningOf } from "./names.js";
 import { go, state, watch } from "./state.js";
 import {
 	callsText,
 	changeSentence,
 	countText,
-	listedName,
 	shareText,
 	signedText,
 	timeText,
+	whyNoCalls,
+	whyNoRow,
 } from "./words.js";
 
 /** @typedef {import("./figures.js").Neighbour & {baseNs: number, callee: number}} Relation */
+
+const ROWS_THAT_SET_WIDTH = 8;
+const MOST_WANTED_LETTERS = 32;
+const LETTERS_OF_A_MARK = 9;
 
 /**
  * @param {number} fn
@@ -36,8 +45,11 @@ import {
  * @returns {Relation[]}
  */
 function relationsOf(fn, side) {
-	const now = shown.now.neighbours(fn, side);
-	const base = shown.base?.neighbours(fn, side);
+	/** @param {import("./figures.js").Figures} figures */
+	const neighboursIn = (figures) =>
+		(side === "callers" ? figures : figures.showing(fn)).neighbours(fn, side);
+	const now = neighboursIn(shown.now);
+	const base = shown.base && neighboursIn(shown.base);
 	for (const [other, neighbour] of base ?? [])
 		if (!now.has(other)) now.set(other, { ...neighbour, ns: 0, calls: 0 });
 	return [...now.values()]
@@ -46,18 +58,64 @@ function relationsOf(fn, side) {
 			baseNs: base?.get(found.fn)?.ns ?? 0,
 			callee: side === "callers" ? fn : found.fn,
 		}))
-		.sort((a, b) => b.ns - a.ns || b.calls - a.calls);
+		.sort(
+			(a, b) =>
+				Math.abs(b.ns - b.baseNs) - Math.abs(a.ns - a.baseNs) ||
+				b.ns - a.ns ||
+				b.calls - a.calls,
+		);
+}
+
+/**
+ * The marks of the text report's graph.
+ * @param {Relation} relation
+ */
+function recursionTags({ fn, isRecursive }) {
+	const cycle = data.functions.cycle[fn];
+	if (fn === state.selected && isOneFunction(fn)) return [tag("itself", "")];
+	if (cycle > 0)
+		return [
+			tag(
+				`<cycle ${cycle}>`,
+				"yields",
+				"One of some functions that call each other",
+			),
+		];
+	const why =
+		"The callee was already on the stack, so this time is also in another caller's row";
+	return isRecursive ? [tag("<recursive>", "yields", why)] : [];
 }
 
 /** @param {Relation} relation */
-function relationCells({ fn, ns, baseNs, calls, callee }) {
+function relationCells(relation) {
+	const { fn, ns, baseNs, calls, callee } = relation;
 	return [
-		cell("function", ...nameParts(fn)),
+		cell("function", ...nameParts(fn), ...recursionTags(relation)),
 		...(shown.base
 			? [cell("time spare", ns > 0 ? timeText(ns) : ""), changeCell(baseNs, ns)]
-			: [shareCell(ns, shown.now.sheet.ns)]),
+			: [shareCell(ns, shown.now.totalWhole)]),
 		cell("count", callsText(callee, calls)),
 	];
+}
+
+/**
+ * The callers and the callees share a width, each as its names and counts need.
+ * @param {HTMLElement} pane
+ * @param {Relation[]} relations
+ */
+function fitColumns(pane, relations) {
+	let letters = 0;
+	let calls = 0;
+	for (const relation of relations) calls = Math.max(calls, relation.calls);
+	for (const { fn, isRecursive } of relations.slice(0, ROWS_THAT_SET_WIDTH)) {
+		const marks = Number(isRecursive) + Number(isInlined(fn));
+		const name = Math.min(briefLabelOf(fn).length, MOST_WANTED_LETTERS);
+		letters = Math.max(letters, name + marks * LETTERS_OF_A_MARK);
+	}
+	const digits = calls === 0 ? 0 : countText(calls).length;
+	pane.classList.toggle("uncounted", calls === 0);
+	pane.style.setProperty("--digits", String(digits));
+	pane.style.setProperty("--letters", String(letters));
 }
 
 /**
@@ -70,8 +128,11 @@ function watchRelations(side, title) {
 		choose: ({ fn }) => go({ selected: fn }),
 	});
 	watch((changed) => {
-		if (!changed("thread", "selected")) return;
+		if (!changed(...FIGURE_KEYS, "selected") || state.selected === NONE) return;
+		const { folds, hasStacks } = shown.now;
 		const relations = relationsOf(state.selected, side);
+		const calls = element("span", "count", folds ? "Direct" : "Calls");
+		if (folds) calls.title = "Calls that did not go through folded code";
 		list.setHeadings([
 			element("span", "function", `${title} (${countText(relations.length)})`),
 			...(shown.base
@@ -80,10 +141,14 @@ function watchRelations(side, title) {
 						element("span", "time", "Δ Total"),
 					]
 				: [element("span", "share", "Total")]),
-			element("span", "count", "Calls"),
+			calls,
 		]);
-		list.pane.style.setProperty("--rows", String(relations.length));
-		list.setItems(relations, "None recorded.");
+		fitColumns(list.pane, relations);
+		list.pane.classList.toggle("untimed", !hasStacks);
+		list.setItems(
+			relations,
+			folds ? "None, or only folded code." : "None recorded.",
+		);
 	});
 }
 
@@ -117,54 +182,94 @@ function twinLinks(fn) {
 	return [link];
 }
 
+/**
+ * Whether a function's times leave out some of its stacks.  prof drops those
+ * that have no function of the range, or none that --only and --image chose.
+ * @param {number} fn
+ */
+function isOnlyPart(fn) {
+	const { only, image } = data.filters;
+	const { ns, allNs } = data.run.whole;
+	return !hasRow(fn) && (only.length > 0 || image.length > 0 || ns !== allNs);
+}
+
 /** @param {number} fn */
-function factsOf(fn) {
-	const { now, base } = shown;
-	const { partial, position } = data.functions;
+function timeFacts(fn) {
+	const now = shown.now.showing(fn);
+	const base = shown.base?.showing(fn);
 	/** @param {"self" | "total"} key */
 	const time = (key) =>
 		base
-			? `${timeText(now[key][fn])}, ${changeSentence(base[key][fn], now[key][fn])}`
-			: shareText(now[key][fn], now.sheet.ns);
+			? `${timeText(now[key][fn])}, ${changeSentence(base[key][fn], now[key][fn], fn)}`
+			: shareText(now[key][fn], now[`${key}Whole`]);
+	if (isOnlyPart(fn)) return [fact("In the stacks shown", time("total"))];
+	const self = fact(now.folds ? "Self, with libraries" : "Self", time("self"));
+	return now.hasStacks ? [self, fact("Total", time("total"))] : [self];
+}
+
+/** @param {number} fn */
+function callFacts(fn) {
+	const { now, base } = shown;
+	const isPartial = data.functions.partial[fn] === 1;
 	const calls = now.calls[fn];
-	const hasStacks = !data.run.isEstimate || state.thread === NONE;
-	const facts = [
-		fact("Self", time("self")),
-		fact("Total", hasStacks ? time("total") : "unknown"),
-	];
-	if (![data.run, data.base].some((run) => run?.whole.rows.fn.includes(fn)))
-		return data.functions.kind[fn] === KIND.label
-			? facts
-			: [
-					...facts,
-					fact(
-						"In the stacks shown only: it is filtered out, or outside the range.",
-						"",
-					),
-				];
-	let count = callsText(fn, calls) || "none counted";
+	let count = callsText(fn, calls) || whyNoCalls(fn);
 	if (base && base.calls[fn] !== calls)
 		count += `, ${signedText(calls - base.calls[fn], countText)}`;
-	if (calls > 0 && partial[fn]) count += " (inlined calls are not counted)";
-	facts.push(fact("Calls", count));
-	if (calls > 0 && now.total[fn] > 0 && !partial[fn])
-		facts.push(fact("Total per call", timeText(now.total[fn] / calls)));
-	if (position[fn] !== NO_POSITION)
-		facts.push(fact("At", fileAndLine(position[fn])));
-	return facts;
+	if (calls > 0 && isPartial) count += " (inlined calls are not counted)";
+	const [title, ns] = now.hasStacks
+		? ["Total per call", now.total[fn]]
+		: ["Self per call", now.self[fn]];
+	return calls > 0 && ns > 0 && !isPartial
+		? [fact("Calls", count), fact(title, timeText(ns / calls))]
+		: [fact("Calls", count)];
+}
+
+/** @param {number} fn */
+function factsOf(fn) {
+	const position = data.functions.position[fn];
+	return [
+		...timeFacts(fn),
+		...(hasRow(fn) ? callFacts(fn) : []),
+		...(position === NO_POSITION ? [] : [fact("At", fileAndLine(position))]),
+		...twinLinks(fn),
+	];
+}
+
+/**
+ * What the reader must know to understand a function's figures.
+ * @param {number} fn
+ */
+function remarksOn(fn) {
+	const remarks = meaningOf(fn).slice(1);
+	const kind = data.functions.kind[fn];
+	if (kind === KIND.profiler)
+		remarks.push("The time that the profiler took to count calls.");
+	if (isOnlyPart(fn) && kind !== KIND.label)
+		remarks.push(
+			`This may be only part of its time. It is ${whyNoRow()}, so only the stacks that it shares with the table's functions are here.`,
+		);
+	if (!KNOWS_CALLERS)
+		remarks.push(
+			`The ${data.run.knowsCallers ? "base" : "profile"} does not record who called whom, so there are no stacks, callers or totals.`,
+		);
+	return remarks.join(" ");
 }
 
 export function watchDetail() {
+	byId("relations").hidden = !KNOWS_CALLERS;
 	watch((changed) => {
 		const fn = state.selected;
 		byId("detail").hidden = fn === NONE;
-		if (fn === NONE || !changed("thread", "selected")) return;
+		if (fn === NONE || !changed(...FIGURE_KEYS, "selected")) return;
 		const { name, fullName } = data.functions;
-		byId("selected").replaceChildren(...nameParts(fn));
+		const parts = nameParts(fn);
 		const full = fullName[fn] || name[fn];
+		writeName(parts[1], briefLabelOf(fn));
+		byId("selected").replaceChildren(...parts);
 		byId("full-name").textContent = byId("full-name").title = full;
-		byId("full-name").hidden = full === listedName(fn);
-		byId("facts").replaceChildren(...factsOf(fn), ...twinLinks(fn));
+		byId("full-name").hidden = briefLabelOf(fn).startsWith(full);
+		byId("facts").replaceChildren(...factsOf(fn));
+		byId("remarks").textContent = remarksOn(fn);
 		document.title = `${name[fn]} · ${data.program} · prof`;
 	});
 	watchRelations("callers", "Callers");

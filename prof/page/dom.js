@@ -1,6 +1,7 @@
 // Makes elements.  Strings only ever become text nodes, never markup.
-import { data, isInlined, isSignificant, labelOf } from "./data.js";
-import { listedName, percentText, signedText, timeText } from "./words.js";
+import { data, isInlined, isSignificant, KIND, noveltyOf } from "./data.js";
+import { labelOf, meaningOf } from "./names.js";
+import { percentText, shareText, signedText, timeText } from "./words.js";
 
 /** @param {string} id */
 export function byId(id) {
@@ -32,34 +33,61 @@ export function cell(className, ...children) {
 }
 
 /**
- * A function's name, with its library and whether it was inlined.
+ * A small word beside a name.
+ * @param {string} text
+ * @param {string} className
+ * @param {string} title
+ */
+export function tag(text, className, title = "") {
+	const made = element("span", `tag ${className}`, text);
+	made.title = title;
+	return made;
+}
+
+/**
+ * A function's name, in the colour of its kind and with its marks.  A list
+ * fills in the text, once it knows how much room the rest has left.
  * @param {number} fn
  */
 export function nameParts(fn) {
-	const { qualifier, fullName, image } = data.functions;
-	const parts = [element("span", "name", element("bdi", "", listedName(fn)))];
-	if (qualifier[fn])
-		parts.push(element("span", "tag cut", `(${qualifier[fn]})`));
-	if (isInlined(fn)) parts.push(element("span", "tag inlined", "inlined"));
-	if (image[fn]) parts.push(element("span", "tag cut", image[fn]));
-	for (const part of parts)
-		part.title = `${labelOf(fn)}\n${fullName[fn]}`.trim();
+	const { kind, fullName } = data.functions;
+	const [gloss, meaning = ""] = meaningOf(fn);
+	const name = element("span", "name");
+	const parts = [element("i", `dot ${Object.keys(KIND)[kind[fn]]}`), name];
+	name.dataset.fn = String(fn);
+	name.title = `${labelOf(fn)}\n${fullName[fn] || meaning}`.trim();
+	if (isInlined(fn)) parts.push(tag("inlined", "inlined yields"));
+	if (noveltyOf(fn)) parts.push(tag(noveltyOf(fn), `pill ${noveltyOf(fn)}`));
+	if (gloss) parts.push(tag(gloss, "gloss", meaning));
 	return parts;
+}
+
+/**
+ * Puts a label, or what fits of it, into the element from nameParts().
+ * @param {HTMLElement} name
+ * @param {string} text
+ */
+export function writeName(name, text) {
+	const own = data.functions.name[Number(name.dataset.fn)];
+	const end = text.startsWith(`${own} `) ? own.length : text.length;
+	name.replaceChildren(text.slice(0, end));
+	if (end < text.length) name.append(element("span", "faint", text.slice(end)));
 }
 
 /**
  * A time and its percentage, over a bar of that length.
  * @param {number} ns
- * @param {number} whole
+ * @param {import("./words.js").Whole} whole
  */
 export function shareCell(ns, whole) {
 	if (!(ns > 0)) return cell("share");
 	const made = cell(
 		"share",
-		element("span", "", timeText(ns)),
-		element("span", "percent", percentText(ns, whole)),
+		element("span", "amount", timeText(ns)),
+		element("span", "percent", percentText(ns, whole.ns)),
 	);
-	made.style.setProperty("--share", `${(100 * ns) / whole}%`);
+	made.style.setProperty("--share", `${(100 * ns) / whole.ns}%`);
+	made.title = shareText(ns, whole);
 	return made;
 }
 

@@ -1,7 +1,18 @@
 // The times and counts of one run, for the whole process or for one thread.
-import { data, NO_POSITION, NONE } from "./data.js";
+import {
+	data,
+	entryOf,
+	isLibrary,
+	KIND,
+	KNOWS_CALLERS,
+	NO_POSITION,
+	NONE,
+} from "./data.js";
+import { isOneFunction } from "./names.js";
 import { Stacks } from "./stacks.js";
-import { state } from "./state.js";
+
+/** @typedef {import("./data.js").Base} Run */
+/** @typedef {import("./data.js").Sheet} Sheet */
 
 /**
  * A caller or a callee, and what passed between it and a function.
@@ -9,6 +20,7 @@ import { state } from "./state.js";
  * @property {number} fn
  * @property {number} ns
  * @property {number} calls
+ * @property {boolean} isRecursive the callee was already on the stack
  */
 
 /**
@@ -19,51 +31,91 @@ import { state } from "./state.js";
  * @property {Set<number>} callees
  */
 
-/**
- * @template T
- * @param {Map<number, T>} map
- * @param {number} key
- * @param {() => T} make
- */
-export function entryOf(map, key, make) {
-	let entry = map.get(key);
-	if (entry === undefined) map.set(key, (entry = make()));
-	return entry;
-}
+/** @type {Map<Run, Stacks[]>} plain and folded, each made when first needed */
+const knownStacks = new Map();
 
 export class Figures {
 	/**
-	 * @param {import("./data.js").Run} run
-	 * @param {Stacks} stacks
-	 * @param {import("./data.js").Sheet} sheet
+	 * @param {Run} run
+	 * @param {Sheet} sheet
+	 * @param {boolean} folds
 	 */
-	constructor(run, stacks, sheet) {
+	constructor(run, sheet, folds) {
 		const count = data.functions.name.length;
 		const { rows } = sheet;
+		const known = entryOf(knownStacks, run, () => []);
+		const stacks = (known[Number(folds)] ??= new Stacks(run.frames, folds));
 		this.run = run;
-		this.stacks = stacks;
 		this.sheet = sheet;
+		this.stacks = stacks;
+		this.folds = folds;
+		this.hasStacks = hasStacks(sheet);
 		this.self = new Float64Array(count);
 		this.total = new Float64Array(count);
 		this.calls = new Float64Array(count);
+		/** For each frame, whether its function is not further down its stack. */
+		this.isFirst = new Uint8Array(stacks.fn.length);
+
+		const hasRange = sheet.ns !== sheet.allNs;
+		this.totalWhole = { ns: sheet.allNs, name: hasRange ? "all time" : "" };
+		// What is folded in may lie outside the range.
+		this.selfWhole =
+			hasRange && !folds
+				? { ns: sheet.ns, name: "the range" }
+				: this.totalWhole;
+
 		stacks.visitOutermost(
 			sheet,
 			(frame) => stacks.fn[frame],
-			(frame, fn) => (this.total[fn] += stacks.total[frame]),
+			(frame, fn) => {
+				this.total[fn] += stacks.total[frame];
+				this.isFirst[frame] = 1;
+			},
 		);
 		for (let frame = sheet.firstFrame; frame < sheet.endFrame; frame++)
 			this.self[stacks.fn[frame]] += stacks.self[frame];
 
-		// Use prof's own figures where it gave a row, to match its text report.
-		for (const fn of rows.fn) {
-			this.self[fn] = 0;
-			if (rows.total) this.total[fn] = 0;
-		}
+		// Rows have a thread's self times even where it has no stacks.
+		if (!folds) for (const fn of rows.fn) this.self[fn] = 0;
 		rows.fn.forEach((fn, row) => {
-			this.self[fn] += rows.self[row];
+			if (!folds) this.self[fn] += rows.self[row];
 			this.calls[fn] += rows.calls[row];
-			this.total[fn] += rows.total?.[row] ?? 0;
 		});
+	}
+
+	/**
+	 * The figures that have a function's own time, lines and callees.
+	 * @param {number} fn
+	 * @returns {Figures}
+	 */
+	showing(fn) {
+		return this.folds && isLibrary(fn) && this.self[fn] === 0
+			? figuresOf(this.run, this.sheet, false)
+			: this;
+	}
+
+	/**
+	 * The functions by which libraries were entered, the costliest first.  Those
+	 * that call the program back are left out: their time is not the library's.
+	 */
+	libraryEntries() {
+		const { sheet } = this;
+		const { fn, parent, end } = figuresOf(this.run, sheet, false).stacks;
+		const { image, kind } = data.functions;
+		const entries = new Set();
+		let nextOwn = Infinity;
+		for (let frame = sheet.endFrame - 1; frame >= sheet.firstFrame; frame--)
+			if (kind[fn[frame]] === KIND.program) nextOwn = frame;
+			else if (
+				this.stacks.isFolded[frame] &&
+				nextOwn >= end[frame] &&
+				image[fn[frame]] !== "" &&
+				image[fn[frame]] !== image[fn[parent[frame]]]
+			)
+				entries.add(fn[frame]);
+		return /** @type {number[]} */ ([...entries]).sort(
+			(a, b) => this.total[b] - this.total[a],
+		);
 	}
 
 	/** @param {(arc: number) => void} visit */
@@ -84,30 +136,39 @@ export class Figures {
 		const { arcs } = this.run;
 		/** @type {Map<number, Neighbour>} */
 		const found = new Map();
+		const wantsCallers = side === "callers";
 		/** @type {(caller: number, callee: number) => number} */
-		const otherEnd =
-			side === "callers"
-				? (caller, callee) => (callee === fn ? caller : NONE)
-				: (caller, callee) => (caller === fn ? callee : NONE);
+		const otherEnd = wantsCallers
+			? (caller, callee) => (callee === fn ? caller : NONE)
+			: (caller, callee) => (caller === fn ? callee : NONE);
 		/** @param {number} other */
 		const entry = (other) =>
 			entryOf(found, other, () => ({
 				fn: other,
 				ns: 0,
 				calls: 0,
+				isRecursive: false,
 			}));
 
 		stacks.visitOutermost(
 			this.sheet,
 			(frame) =>
-				stacks.parent[frame] === NONE
+				stacks.parent[frame] === NONE ||
+				(stacks.isFolded[frame] && !wantsCallers)
 					? NONE
 					: otherEnd(stacks.fn[stacks.parent[frame]], stacks.fn[frame]),
-			(frame, other) => (entry(other).ns += stacks.total[frame]),
+			(frame, other) => {
+				// As in the text, a function's calls of itself have only a count.
+				if (other === fn && isOneFunction(fn)) return;
+				entry(other).ns += stacks.total[frame];
+				if (!this.isFirst[frame] && isOneFunction(stacks.fn[frame]))
+					entry(other).isRecursive = true;
+			},
 		);
 		this.#visitArcs((arc) => {
 			const other = otherEnd(arcs.caller[arc], arcs.callee[arc]);
-			if (other !== NONE) entry(other).calls += arcs.calls[arc];
+			if (other !== NONE && !(this.folds && isLibrary(other)))
+				entry(other).calls += arcs.calls[arc];
 		});
 		return found;
 	}
@@ -139,32 +200,78 @@ export class Figures {
 			const parent = stacks.parent[frame];
 			if (stacks.fn[frame] === fn)
 				entry(stacks.position[frame]).self += stacks.self[frame];
-			if (parent !== NONE && stacks.fn[parent] === fn)
+			if (
+				parent !== NONE &&
+				stacks.fn[parent] === fn &&
+				!stacks.isFolded[frame]
+			)
 				entry(stacks.position[parent]).callees.add(stacks.fn[frame]);
 		}
 		this.#visitArcs((arc) => {
 			if (arcs.caller[arc] !== fn || arcs.position[arc] === NO_POSITION) return;
 			entry(arcs.position[arc]).calls += arcs.calls[arc];
-			entry(arcs.position[arc]).callees.add(arcs.callee[arc]);
+			if (!(this.folds && isLibrary(arcs.callee[arc])))
+				entry(arcs.position[arc]).callees.add(arcs.callee[arc]);
 		});
 		return found;
 	}
 }
 
-const runStacks = new Stacks(data.run.frames);
-const wholeFigures = new Figures(data.run, runStacks, data.run.whole);
-const baseFigures =
-	data.base &&
-	new Figures(data.base, new Stacks(data.base.frames), data.base.whole);
+/**
+ * Estimated stacks are only of the whole process.
+ * @param {Sheet} sheet
+ */
+function hasStacks(sheet) {
+	const isEstimate = data.run.isEstimate || data.base?.isEstimate;
+	return KNOWS_CALLERS && (!isEstimate || sheet.thread === NONE);
+}
 
-/** The figures of the chosen thread, and those that they are compared with. */
-export const shown = { now: wholeFigures, base: baseFigures };
+/** @type {Map<Sheet, Figures[]>} as knownStacks */
+const knownFigures = new Map();
+const MOST_KNOWN_SHEETS = 8;
 
-/** Threads of two runs cannot be paired, so only the whole has a base. */
-export function chooseFigures() {
-	const isWhole = state.thread === NONE;
-	shown.now = isWhole
-		? wholeFigures
-		: new Figures(data.run, runStacks, data.run.threads[state.thread]);
-	shown.base = isWhole ? baseFigures : null;
+/**
+ * @param {Run} run
+ * @param {Sheet} sheet
+ * @param {boolean} folds
+ */
+function figuresOf(run, sheet, folds) {
+	if (knownFigures.size > MOST_KNOWN_SHEETS) knownFigures.clear();
+	const known = entryOf(knownFigures, sheet, () => []);
+	return (known[Number(folds)] ??= new Figures(run, sheet, folds));
+}
+
+/** The parts of the state that sidesFor() reads. */
+export const FIGURE_KEYS = /** @type {const} */ (["thread", "folds"]);
+
+/**
+ * The figures of a view, and then any that they are compared with.
+ * @param {import("./state.js").State} view
+ */
+export function sidesFor({ thread, folds }) {
+	const { run, base } = data;
+	const sheet = run.threads[thread] ?? run.whole;
+	const baseSheet = thread === NONE ? base?.whole : base?.threads[thread];
+	const canFold = hasStacks(sheet);
+	const sides = [figuresOf(run, sheet, folds && canFold)];
+	if (base && baseSheet)
+		sides.push(figuresOf(base, baseSheet, folds && canFold));
+	return sides;
+}
+
+/** @type {{now: Figures, base?: Figures}} those of the current state */
+export const shown = { now: figuresOf(data.run, data.run.whole, false) };
+
+/** @param {import("./state.js").State} view */
+export function chooseFigures(view) {
+	[shown.now, shown.base] = sidesFor(view);
+}
+
+/**
+ * Whether prof gave a function a row in either run.  One that has none is
+ * outside the range, or filtered out, or not a function.
+ * @param {number} fn
+ */
+export function hasRow(fn) {
+	return [data.run, data.base].some((run) => run?.whole.rows.fn.includes(fn));
 }

@@ -1,10 +1,12 @@
 // The flame graph's pane: what the mouse and the keys do in it.
 import { topBox } from "./boxes.js";
 import { legendItems } from "./colours.js";
-import { data, labelOf, NONE } from "./data.js";
+import { isLibrary, NONE } from "./data.js";
 import { byId, element, isPlainKey } from "./dom.js";
-import { shown } from "./figures.js";
+import { FIGURE_KEYS, shown } from "./figures.js";
+import { labelOf, meaningOf } from "./names.js";
 import { BOX_HEIGHT, layOut, Painter } from "./paint.js";
+import { matches } from "./search.js";
 import { go, state, update, watch } from "./state.js";
 import {
 	callsText,
@@ -21,41 +23,43 @@ import {
 const TIP_OFFSET = 14;
 const TRUNK_SHARE = 0.95;
 
-function plantTree() {
-	const { now, base } = shown;
-	return topBox(
-		{
-			sides: base ? [now, base] : [now],
-			widthSide: base && state.showsBase ? 1 : 0,
-			isInverted: state.isInverted,
-		},
-		state.root,
-	);
-}
-
 /**
  * @param {Box} box
  * @returns {string[]} a title, and then facts
  */
 function describeBox(box) {
-	const { sides, widthSide, isInverted } = box.tree;
-	const { sheet, calls } = sides[widthSide];
-	const lines = ["All stacks", shareText(box.ns, sheet.ns)];
-	if (box.fn !== NONE) {
-		lines[0] = labelOf(box.fn);
-		if (!isInverted) lines[1] += `, self ${timeText(box.self)}`;
+	const { fn, times, tree } = box;
+	const { totalWhole, calls, stacks } = box.figures;
+	const lines = ["All stacks", shareText(box.ns, totalWhole)];
+	if (fn !== NONE) {
+		lines[0] = labelOf(fn);
+		if (!tree.isInverted)
+			lines[1] += `, self ${timeText(box.sum(({ frame }) => stacks.self[frame]))}`;
 	}
-	if (sides.length > 1) lines.push(changeSentence(box.times[1], box.times[0]));
-	if (calls[box.fn] > 0)
-		lines.push(`calls from anywhere: ${callsText(box.fn, calls[box.fn])}`);
-	return lines;
+	if (tree.sides.length > 1) lines.push(changeSentence(times[1], times[0], fn));
+	if (calls[fn] > 0)
+		lines.push(`calls from anywhere: ${callsText(fn, calls[fn])}`);
+	return lines.concat(meaningOf(fn).slice(1));
+}
+
+/**
+ * The functions to point out: the matches, or else a selected function that has
+ * no boxes of its own because it is folded.
+ * @returns {((fn: number) => boolean) | null}
+ */
+function markedFunctions() {
+	const { ranks } = matches;
+	if (ranks) return (fn) => ranks[fn] > 0;
+	return shown.now.folds && isLibrary(state.selected)
+		? (fn) => fn === state.selected
+		: null;
 }
 
 export class Flame {
 	pane = byId("flame");
 	tip = byId("tip");
 	painter = new Painter(/** @type {HTMLCanvasElement} */ (byId("canvas")));
-	top = topBox({ sides: [], widthSide: 0, isInverted: false }, NONE);
+	top = topBox(state);
 	zoomed = this.top;
 	/** The box that the arrow keys move from. */
 	cursor = this.top;
@@ -69,26 +73,31 @@ export class Flame {
 		canvas.addEventListener("mouseleave", () => (this.tip.hidden = true));
 		canvas.addEventListener("click", (event) => this.#click(event));
 		pane.addEventListener("keydown", (event) => this.#press(event));
+		pane.addEventListener("focus", () => this.#showCursor());
 		for (const type of ["scroll", "focus", "blur"])
 			pane.addEventListener(type, () => this.paint());
 		new ResizeObserver(() => this.#arrange()).observe(pane);
 		watch((changed) => {
-			const isNew = changed("thread", "root", "isInverted", "showsBase");
-			if (isNew) this.top = plantTree();
-			if (isNew || changed("zoom")) this.#zoom();
-			else this.paint();
+			const isNew = changed(...FIGURE_KEYS, "root", "isInverted", "showsBase");
+			if (isNew) this.top = topBox(state);
+			if (isNew || changed("zoom")) return this.#zoom();
+			if (changed("search", "selected")) this.#mark();
+			this.paint();
 		});
 	}
 
-	get #figures() {
-		return this.top.tree.sides[this.top.tree.widthSide];
+	/** The time in the zoom for which a match of the search was on the stack. */
+	get matchedTime() {
+		const { tree, figures } = this.zoomed;
+		const times = figures.stacks.timesUnder((fn) => !!matches.ranks?.[fn]);
+		return this.zoomed.sum(({ start }) => times[tree.time][start]);
 	}
 
 	/** Unsampled time is shown only beside all the stacks of all the threads. */
 	get #unsampled() {
-		const { run, sheet } = this.#figures;
-		const showsAll = this.zoomed.fn === NONE && this.top.ns >= sheet.ns;
-		return showsAll && sheet.thread === NONE ? run.unsampled : 0;
+		const { run, sheet, hasStacks } = this.top.figures;
+		const showsAll = this.zoomed.fn === NONE && this.top.ns >= sheet.allNs;
+		return hasStacks && showsAll && sheet.thread === NONE ? run.unsampled : 0;
 	}
 
 	#zoom() {
@@ -96,6 +105,20 @@ export class Flame {
 		this.tip.hidden = true;
 		this.#arrange();
 		this.#scrollToBranches();
+		this.#showCursor();
+		this.paint();
+	}
+
+	/** Moves the cursor into the rows in view, if it is not there. */
+	#showCursor() {
+		const { pane } = this;
+		const first = Math.ceil(pane.scrollTop / BOX_HEIGHT);
+		const end = (pane.scrollTop + pane.clientHeight) / BOX_HEIGHT;
+		const { depth } = this.cursor;
+		const isDrawn = this.rows[depth]?.some(({ box }) => box === this.cursor);
+		if (!isDrawn) this.cursor = this.zoomed;
+		if (this.cursor.depth < first || this.cursor.depth + 1 > end)
+			this.cursor = this.rows[first]?.[0].box ?? this.cursor;
 		this.#announce();
 	}
 
@@ -118,18 +141,42 @@ export class Flame {
 		this.rows = layOut(this.zoomed, this.#unsampled, this.pane.clientWidth);
 		byId("flame-extent").style.height = `${this.rows.length * BOX_HEIGHT}px`;
 		byId("flame-empty").hidden = this.rows.length > 0;
-		byId("flame-empty").textContent =
-			data.run.isEstimate && state.thread !== NONE
-				? "Estimated stacks cannot be divided among threads."
-				: "There is no time to draw.";
+		byId("flame-empty").textContent = !shown.now.hasStacks
+			? "Estimated stacks cannot be divided among threads."
+			: "There is no time to draw.";
+		this.painter.label(this.rows.flat());
+		this.#mark();
+		this.#showCursor();
 		this.paint();
+	}
+
+	/** Works out how much of each tile is in the marked functions. */
+	#mark() {
+		const isMarked = markedFunctions();
+		const { stacks, sheet, folds } = this.top.figures;
+		const folded = isMarked && folds && stacks.foldedTimes(sheet, isMarked);
+		/** @param {Box} box */
+		const markedTime = (box) => {
+			if (box.fn === NONE) return 0;
+			if (isMarked?.(box.fn)) return box.ns;
+			if (!folded) return 0;
+			return box.sum(({ frame, start, ns }) =>
+				frame === start ? Math.min(folded[frame], ns) : 0,
+			);
+		};
+		for (const tile of this.rows.flat()) {
+			const boxes = tile.box ? [tile.box] : (tile.narrow ?? []);
+			tile.marked = isMarked
+				? boxes.reduce((sum, box) => sum + markedTime(box), 0)
+				: 0;
+		}
 	}
 
 	paint() {
 		const { painter, pane } = this;
 		const first = Math.floor(pane.scrollTop / BOX_HEIGHT);
 		const end = Math.ceil((pane.scrollTop + pane.clientHeight) / BOX_HEIGHT);
-		const showsCursor = pane.matches(":focus-visible");
+		const { cursor } = this;
 		painter.clear(
 			pane.clientWidth,
 			Math.min(pane.clientHeight, this.rows.length * BOX_HEIGHT),
@@ -137,15 +184,17 @@ export class Flame {
 		this.rows.slice(first, end).forEach((row, index) => {
 			const depth = first + index;
 			const y = depth * BOX_HEIGHT - pane.scrollTop;
-			for (const tile of row) {
-				painter.paint(tile, y, depth < this.zoomed.depth);
-				if (showsCursor && tile.box === this.cursor)
-					painter.outline(tile, y, 3);
-			}
+			for (const tile of row) painter.paint(tile, y, depth < this.zoomed.depth);
 		});
+		const tile = this.rows[cursor.depth]?.find(({ box }) => box === cursor);
+		if (tile && pane === document.activeElement)
+			painter.cursor(tile, cursor.depth * BOX_HEIGHT - pane.scrollTop);
 		if (first > 0)
 			painter.badge(`▲ ${plural(first, "row")} above`, pane.clientWidth);
-		byId("legend").replaceChildren(...legendItems(shown.base !== null));
+		const marked = matches.ranks ? "match" : "selected";
+		byId("legend").replaceChildren(
+			...legendItems(shown.base !== undefined, markedFunctions() ? marked : ""),
+		);
 	}
 
 	/** @param {MouseEvent} event */
@@ -158,7 +207,7 @@ export class Flame {
 
 	/** @param {Tile} tile */
 	#describe({ box, narrow, ns }) {
-		const whole = this.#figures.sheet.ns;
+		const whole = this.top.figures.totalWhole;
 		if (box) return describeBox(box);
 		if (narrow)
 			return [
@@ -167,7 +216,7 @@ export class Flame {
 			];
 		return [
 			"Unsampled",
-			`${timeText(ns)}, ${percentText(ns, whole + ns)} of all CPU time`,
+			`${timeText(ns)}, ${percentText(ns, whole.ns + ns)} of all CPU time`,
 			"No sample saw it, so the other percentages leave it out.",
 		];
 	}
@@ -219,24 +268,31 @@ export class Flame {
 		};
 		if (!isPlainKey(event) || !Object.hasOwn(actions, event.key)) return;
 		event.preventDefault();
+		this.#scrollTo(cursor);
 		actions[event.key]();
+	}
+
+	/** @param {Box} box */
+	#scrollTo({ depth }) {
+		const { pane } = this;
+		const y = depth * BOX_HEIGHT;
+		pane.scrollTop = Math.min(
+			y,
+			Math.max(pane.scrollTop, y + BOX_HEIGHT - pane.clientHeight),
+		);
 	}
 
 	/** @param {Box | null | undefined} box */
 	#move(box) {
 		if (!box) return;
-		const { pane } = this;
-		const y = box.depth * BOX_HEIGHT;
 		this.cursor = box;
-		pane.scrollTop = Math.min(
-			y,
-			Math.max(pane.scrollTop, y + BOX_HEIGHT - pane.clientHeight),
-		);
+		this.#scrollTo(box);
 		this.#announce();
 		update({ selected: box.fn === NONE ? state.selected : box.fn });
 	}
 
 	#announce() {
-		byId("flame-status").textContent = describeBox(this.cursor).join(" · ");
+		byId("flame-status").textContent =
+			this.rows.length > 0 ? describeBox(this.cursor).join(" · ") : "";
 	}
 }

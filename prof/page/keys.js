@@ -1,13 +1,27 @@
 // The keys that work anywhere on the page.  page.html lists them for the reader.
 import { byId, isPlainKey } from "./dom.js";
-import { searchField } from "./header.js";
-import { go, state, update } from "./state.js";
+import { searchField } from "./controls.js";
+import { go, state, watch } from "./state.js";
 
 const helpDialog = /** @type {HTMLDialogElement} */ (byId("help"));
 
 /** @param {string} id */
 function pressButton(id) {
-	if (!byId(id).hidden) byId(id).click();
+	if (byId(id).offsetParent !== null) byId(id).click();
+}
+
+/**
+ * The focus may have been on something that is now hidden, disabled or gone.
+ * Then the table gets it, so that the keys always have a cursor to move.
+ */
+function keepFocus() {
+	const focused = document.activeElement;
+	const isUsable =
+		focused instanceof HTMLElement &&
+		focused.offsetParent !== null &&
+		!focused.matches(":disabled");
+	if (!isUsable && !helpDialog.open)
+		byId("table").focus({ preventScroll: true });
 }
 
 /**
@@ -16,18 +30,16 @@ function pressButton(id) {
  */
 export function listenToKeys(table, source) {
 	const chooseFirstMatch = () => {
-		if (table.list.items.length === 0) return;
-		go({ selected: table.list.items[0] });
+		if (table.found.length === 0) return;
+		go({ selected: table.found[0] });
+		table.list.setCursor(table.list.items.indexOf(state.selected), "near");
 		byId("table").focus();
 	};
 	/** @type {Record<string, () => void>} */
 	const inSearch = {
 		Enter: chooseFirstMatch,
 		ArrowDown: chooseFirstMatch,
-		Escape: () => {
-			update({ search: "" });
-			byId("flame").focus();
-		},
+		Escape: () => byId("table").focus(),
 	};
 	/** @type {Record<string, () => void>} */
 	const elsewhere = {
@@ -35,8 +47,8 @@ export function listenToKeys(table, source) {
 			searchField.focus();
 			searchField.select();
 		},
-		Escape: () =>
-			state.search ? update({ search: "" }) : pressButton("reset"),
+		Escape: () => (state.search ? go({ search: "" }) : pressButton("reset")),
+		f: () => pressButton("fold"),
 		i: () => pressButton("invert"),
 		r: () => pressButton("root"),
 		b: () => pressButton("base"),
@@ -51,6 +63,11 @@ export function listenToKeys(table, source) {
 		elsewhere[index + 1] = () => byId(id).focus();
 	});
 
+	watch(keepFocus);
+	// A click on plain text leaves the focus nowhere.
+	addEventListener("keydown", (event) => {
+		if (event.key.startsWith("Arrow")) keepFocus();
+	});
 	addEventListener("keydown", (event) => {
 		const actions = event.target === searchField ? inSearch : elsewhere;
 		if (helpDialog.open || event.isComposing || !isPlainKey(event)) return;

@@ -29,7 +29,7 @@ export function addDivider(pane, size) {
 	const bar = /** @type {HTMLElement} */ (pane.nextElementSibling);
 	/** @param {number} pixels */
 	const resize = (pixels) => {
-		pane.style.flexBasis = `${Math.max(pixels, 0)}px`;
+		pane.style.flex = `0 1 ${Math.max(pixels, 0)}px`;
 	};
 	bar.addEventListener("pointerdown", (event) => {
 		event.preventDefault();

@@ -1,18 +1,48 @@
 // A scrolling grid that makes elements only for the rows in view, so that its
 // speed does not depend on its length.
 import { NONE } from "./data.js";
-import { element, isPlainKey } from "./dom.js";
+import { element, isPlainKey, writeName } from "./dom.js";
+import { cutNames } from "./names.js";
 
-/** As --row in page.css. */
-const ROW_HEIGHT = 20;
+const FEWEST_LISTED_LETTERS = 6;
+const PROBE = "m".repeat(10);
+
+/**
+ * Cuts the names in some rows to the room that each has.
+ * @param {HTMLElement} rows
+ */
+function fitNames(rows) {
+	const names = /** @type {HTMLElement[]} */ ([
+		...rows.querySelectorAll(".name"),
+	]);
+	/** @param {Element} part */
+	const widthOf = (part) => part.getBoundingClientRect().width;
+	if (names.length === 0) return;
+	// While they are measured, the names take all the room that they can.
+	const probe = element("span", "", PROBE);
+	names[0].append(probe);
+	rows.classList.add("measuring");
+	const letterWidth = widthOf(probe) / PROBE.length || 1;
+	const slots = names.map((name) => ({
+		fn: Number(name.dataset.fn),
+		letters: Math.max(
+			Math.floor(widthOf(name) / letterWidth),
+			FEWEST_LISTED_LETTERS,
+		),
+	}));
+	rows.classList.remove("measuring");
+	cutNames(slots).forEach((text, index) => writeName(names[index], text));
+}
 
 /** @template Item */
 export class List {
 	/** @type {Item[]} */
 	items = [];
+	/** The row that the keys move from; NONE only if there is none. */
 	cursor = NONE;
 	head = element("div", "row head");
 	body = element("div", "rows");
+	#showsCursor = false;
 
 	/**
 	 * @param {HTMLElement} pane
@@ -20,6 +50,7 @@ export class List {
 	 * @param {(item: Item) => Node[]} handlers.cells
 	 * @param {(item: Item) => void} handlers.choose on a click, or on Enter
 	 * @param {(item: Item) => void} [handlers.visit] when a key moves to it
+	 * @param {(item: Item) => boolean} [handlers.isChosen]
 	 */
 	constructor(pane, handlers) {
 		this.pane = pane;
@@ -29,7 +60,19 @@ export class List {
 		pane.append(this.head, this.body);
 		pane.addEventListener("scroll", () => this.#draw());
 		pane.addEventListener("keydown", (event) => this.#press(event));
-		new ResizeObserver(() => this.#draw()).observe(pane);
+		// A click, which also gives the focus, must find the rows where they were.
+		pane.addEventListener("focus", () => {
+			if (pane.matches(":focus-visible")) this.setCursor(this.cursor, "near");
+		});
+		new ResizeObserver(() => this.#resize()).observe(pane);
+	}
+
+	get #rowHeight() {
+		return parseFloat(getComputedStyle(this.pane).getPropertyValue("--row"));
+	}
+
+	#resize() {
+		this.setCursor(this.cursor, this.#showsCursor ? "near" : "stay");
 	}
 
 	/** @param {HTMLElement[]} headings */
@@ -45,43 +88,52 @@ export class List {
 	 */
 	setItems(items, whyEmpty) {
 		this.items = items;
-		this.cursor = NONE;
 		this.body.dataset.empty = whyEmpty;
-		this.body.style.height = `${items.length * ROW_HEIGHT}px`;
+		this.pane.style.setProperty("--rows", String(items.length));
 		this.pane.setAttribute("aria-rowcount", String(items.length + 1));
 		this.pane.scrollTo(0, 0);
-		this.#draw();
+		this.setCursor(0, "stay");
 	}
 
 	get #rowsInView() {
-		return Math.max(Math.floor(this.pane.clientHeight / ROW_HEIGHT) - 1, 1);
+		const room = this.pane.clientHeight - this.head.offsetHeight;
+		return Math.max(Math.floor(room / this.#rowHeight), 1);
 	}
 
 	/**
 	 * @param {number} index
-	 * @param {"stay" | "near" | "centre"} scroll how to bring it into view
+	 * @param {"stay" | "near" | "centre" | "reveal"} scroll how to bring it into
+	 *     view; "reveal" centres it only if it is out of view
 	 */
 	setCursor(index, scroll) {
 		const { pane } = this;
-		const y = index * ROW_HEIGHT;
-		const room = (this.#rowsInView - 1) * ROW_HEIGHT;
-		this.cursor = index;
-		if (index !== NONE && scroll === "centre")
-			pane.scrollTop = y - Math.floor(this.#rowsInView / 2) * ROW_HEIGHT;
-		if (index !== NONE && scroll === "near")
-			pane.scrollTop = Math.min(y, Math.max(pane.scrollTop, y - room));
+		this.cursor = Math.min(Math.max(index, 0), this.items.length - 1);
+		const height = this.#rowHeight;
+		const count = this.#rowsInView;
+		const y = this.cursor * height;
+		const nearest = Math.min(
+			y,
+			Math.max(pane.scrollTop, y - (count - 1) * height),
+		);
+		const isFar = Math.abs(nearest - pane.scrollTop) > height;
+		if (scroll === "centre" || (scroll === "reveal" && isFar))
+			pane.scrollTop = y - Math.floor((count - 1) / 2) * height;
+		else if (scroll !== "stay") pane.scrollTop = nearest;
 		this.#draw();
 	}
 
 	#draw() {
-		const first = Math.floor(this.pane.scrollTop / ROW_HEIGHT);
+		const { cursor, pane } = this;
+		const first = Math.floor(pane.scrollTop / this.#rowHeight);
 		const items = this.items.slice(first, first + this.#rowsInView + 2);
+		this.#showsCursor = first <= cursor && cursor <= first + this.#rowsInView;
 		this.body.replaceChildren(
 			...items.map((item, offset) => this.#row(item, first + offset)),
 		);
-		this.pane.setAttribute(
+		fitNames(this.body);
+		pane.setAttribute(
 			"aria-activedescendant",
-			this.cursor === NONE ? "" : `${this.pane.id}-${this.cursor}`,
+			cursor === NONE ? "" : `${pane.id}-${cursor}`,
 		);
 	}
 
@@ -92,10 +144,14 @@ export class List {
 	#row(item, index) {
 		const row = element("div", "row", ...this.handlers.cells(item));
 		row.id = `${this.pane.id}-${index}`;
-		row.style.top = `${index * ROW_HEIGHT}px`;
+		row.style.top = `calc(${index} * var(--row))`;
+		row.classList.toggle("cursor", index === this.cursor);
 		row.setAttribute("role", "row");
 		row.setAttribute("aria-rowindex", String(index + 2));
-		row.setAttribute("aria-selected", String(index === this.cursor));
+		row.setAttribute(
+			"aria-selected",
+			String(this.handlers.isChosen?.(item) ?? false),
+		);
 		row.addEventListener("click", () => {
 			// Drawing the rows again would undo a drag that selected their text.
 			if (getSelection()?.toString()) return;
@@ -121,7 +177,7 @@ export class List {
 		]).get(event.key);
 		if (target === undefined || items.length === 0) return;
 		event.preventDefault();
-		this.setCursor(Math.max(0, Math.min(target, items.length - 1)), "near");
+		this.setCursor(target, "near");
 		this.handlers.visit?.(items[this.cursor]);
 	}
 }

@@ -1,9 +1,9 @@
 // Lays the flame graph's boxes out in rows, and paints the rows in view.
 import { changeFill, functionFill, matchFill, neutralFill } from "./colours.js";
 import { isInlined, NONE } from "./data.js";
-import { matches } from "./search.js";
+import { cutNames, labelOf } from "./names.js";
 import { state } from "./state.js";
-import { countText, cutName, timeText } from "./words.js";
+import { countText, timeText } from "./words.js";
 
 /** @typedef {import("./boxes.js").Box} Box */
 
@@ -16,11 +16,14 @@ import { countText, cutName, timeText } from "./words.js";
  * @property {number} ns
  * @property {Box} [box]
  * @property {Box[]} [narrow]
+ * @property {string} [text]
+ * @property {number} [marked] the part of ns that is in the colour of a match
  */
 
 export const BOX_HEIGHT = 19;
 const NARROWEST_BOX = 2;
 const NARROWEST_TILE = 0.5;
+const NARROWEST_CURSOR = 10;
 const BOX_PADDING = 4;
 const FEWEST_LETTERS = 5;
 
@@ -73,15 +76,6 @@ function childTiles(parent, scale) {
 }
 
 /** @param {Tile} tile */
-function matchingPart({ box, narrow, ns }) {
-	const { flags } = matches;
-	let matching = 0;
-	for (const part of box ? [box] : (narrow ?? []))
-		if (flags?.[part.fn]) matching += part.ns;
-	return matching / ns;
-}
-
-/** @param {Tile} tile */
 function tileFill({ box }) {
 	if (!box) return neutralFill();
 	return box.tree.sides.length > 1
@@ -90,11 +84,11 @@ function tileFill({ box }) {
 }
 
 /**
+ * The text of a tile that is not a function's.
  * @param {Tile} tile
  * @param {number} letters
  */
 function tileText({ box, narrow, ns }, letters) {
-	if (box && box.fn !== NONE) return cutName(box.fn, letters);
 	let choices = [`unsampled, ${timeText(ns)}`, "unsampled"];
 	if (narrow) choices = [`${countText(narrow.length)} more`];
 	if (box) choices = ["all"];
@@ -110,8 +104,35 @@ export class Painter {
 		);
 		this.ink = "";
 		this.paper = "";
+		this.accent = "";
 		this.font = "";
-		this.letterWidth = 1;
+	}
+
+	get letterWidth() {
+		const { fontSize, fontFamily } = getComputedStyle(this.canvas);
+		this.pen.font = this.font = `${fontSize} ${fontFamily}`;
+		return this.pen.measureText("m").width;
+	}
+
+	/**
+	 * Gives their texts to the tiles that have room for one.
+	 * @param {Tile[]} tiles
+	 */
+	label(tiles) {
+		const { letterWidth } = this;
+		/** @type {{tile: Tile, fn: number, letters: number}[]} */
+		const named = [];
+		for (const tile of tiles) {
+			const fn = tile.box?.fn ?? NONE;
+			const room = tile.width - 1 - 2 * BOX_PADDING;
+			const letters = Math.floor(room / letterWidth);
+			if (letters < FEWEST_LETTERS) continue;
+			if (fn === NONE) tile.text = tileText(tile, letters);
+			else if (labelOf(fn).length <= letters && isInlined(fn))
+				tile.text = labelOf(fn);
+			else named.push({ tile, fn, letters });
+		}
+		cutNames(named).forEach((text, index) => (named[index].tile.text = text));
 	}
 
 	/**
@@ -128,10 +149,9 @@ export class Painter {
 		pen.scale(devicePixelRatio, devicePixelRatio);
 		this.ink = style.color;
 		this.paper = style.getPropertyValue("--paper");
-		pen.font = this.font = `${style.fontSize} ${style.fontFamily}`;
+		this.accent = style.getPropertyValue("--accent");
 		pen.strokeStyle = this.ink;
 		pen.textBaseline = "middle";
-		this.letterWidth = pen.measureText("m").width;
 	}
 
 	/**
@@ -144,16 +164,16 @@ export class Painter {
 		const { box, x } = tile;
 		const width = Math.max(tile.width - 1, NARROWEST_TILE);
 		const isDashed = box !== undefined && isInlined(box.fn);
-		const matching = matchingPart(tile);
-		const room = width - 2 * BOX_PADDING;
-		const letters = Math.floor(room / this.letterWidth);
+		const marked = (tile.marked ?? 0) / tile.ns;
 
 		pen.globalAlpha = isAncestor ? 0.45 : 1;
 		pen.fillStyle = tileFill(tile);
-		if (matching !== 1) pen.fillRect(x, y, width, BOX_HEIGHT - 1);
-		if (matching > 0) {
+		if (marked !== 1) pen.fillRect(x, y, width, BOX_HEIGHT - 1);
+		if (marked > 0) {
+			// At the right, where a box's self time is.
+			const part = Math.max(width * marked, 1);
 			pen.fillStyle = matchFill();
-			pen.fillRect(x, y, Math.max(width * matching, 1), BOX_HEIGHT - 1);
+			pen.fillRect(x + width - part, y, part, BOX_HEIGHT - 1);
 		}
 		pen.fillStyle = this.ink;
 		if (isDashed) {
@@ -163,15 +183,15 @@ export class Painter {
 		}
 		pen.globalAlpha = 1;
 		if (box && box.fn !== NONE && box.fn === state.selected)
-			this.outline(tile, y, 1);
-		if (letters < FEWEST_LETTERS) return;
+			pen.strokeRect(x + 0.5, y + 0.5, Math.max(width - 1, 0), BOX_HEIGHT - 2);
+		if (!tile.text) return;
 		pen.font = (isDashed ? "italic " : "") + this.font;
 		// The maximum width makes wide letters, such as Chinese ones, fit too.
 		pen.fillText(
-			tileText(tile, letters),
+			tile.text,
 			x + BOX_PADDING,
 			y + BOX_HEIGHT / 2,
-			room,
+			width - 2 * BOX_PADDING,
 		);
 	}
 
@@ -183,7 +203,6 @@ export class Painter {
 	badge(text, right) {
 		const { pen } = this;
 		const width = text.length * this.letterWidth + 2 * BOX_PADDING;
-		pen.font = this.font;
 		pen.fillStyle = this.paper;
 		pen.globalAlpha = 0.85;
 		pen.fillRect(right - width, 0, width, BOX_HEIGHT - 1);
@@ -193,17 +212,15 @@ export class Painter {
 	}
 
 	/**
+	 * The keyboard's cursor.  It is as wide as it must be to be seen.
 	 * @param {Tile} tile
 	 * @param {number} y
-	 * @param {number} thickness
 	 */
-	outline({ x, width }, y, thickness) {
-		this.pen.lineWidth = thickness;
-		this.pen.strokeRect(
-			x + thickness / 2,
-			y + thickness / 2,
-			Math.max(width - 1 - thickness, 0),
-			BOX_HEIGHT - 1 - thickness,
-		);
+	cursor(tile, y) {
+		const extra = Math.max(NARROWEST_CURSOR - tile.width, 0);
+		const x = Math.max(tile.x - extra / 2, 0);
+		this.pen.strokeStyle = this.accent;
+		this.pen.lineWidth = 3;
+		this.pen.strokeRect(x + 1, y, tile.width + extra - 3, BOX_HEIGHT - 1);
 	}
 }

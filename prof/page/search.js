@@ -1,10 +1,14 @@
-// Finds the functions whose name or library matches what was typed.
+// Finds the functions whose name or library, as shown, matches what was typed.
 import { data } from "./data.js";
+import { labelOf, stemOf, unmarkedLabelOf } from "./names.js";
 import { state } from "./state.js";
 
+/** How well a function matches.  The table lists the better matches first. */
+const RANK = { none: 0, part: 1, anyCase: 2, unscoped: 3, exact: 4 };
+
 export const matches = {
-	/** @type {Uint8Array | null} for each function; null without a search */
-	flags: null,
+	/** @type {Uint8Array | null} a RANK for each function; null without a search */
+	ranks: null,
 	problem: "",
 };
 
@@ -19,10 +23,43 @@ function patternOf(text) {
 	return new RegExp(source, text === text.toLowerCase() ? "i" : "");
 }
 
+/**
+ * @param {RegExp} pattern
+ * @param {number} fn
+ */
+function isMatch(pattern, fn) {
+	const { name, qualifier, image, inlined } = data.functions;
+	if (pattern.test(name[fn])) return true;
+	if (!qualifier[fn] && !image[fn] && !inlined[fn]) return false;
+	if ([qualifier[fn], image[fn]].some((part) => part && pattern.test(part)))
+		return true;
+	// "line" is not to find everything that is marked "(inlined)".
+	const at = labelOf(fn).search(pattern);
+	return pattern.test(unmarkedLabelOf(fn)) || (at >= 0 && at < name[fn].length);
+}
+
+/**
+ * @param {string} text
+ * @param {number} fn one that matches
+ */
+function rankOf(text, fn) {
+	const stem = stemOf(fn);
+	const name = data.functions.name[fn];
+	if (text === name || text === stem) return RANK.exact;
+	if (
+		text.startsWith(name) &&
+		[labelOf(fn), unmarkedLabelOf(fn)].includes(text)
+	)
+		return RANK.exact;
+	if (stem.endsWith(text) && stem.endsWith(`::${text}`)) return RANK.unscoped;
+	return stem.length === text.length && stem.toLowerCase() === text
+		? RANK.anyCase
+		: RANK.part;
+}
+
 export function findMatches() {
-	const { name, qualifier, fullName, image } = data.functions;
 	const text = state.search.trim();
-	matches.flags = null;
+	matches.ranks = null;
 	matches.problem = "";
 	if (text === "") return;
 	let pattern;
@@ -32,14 +69,8 @@ export function findMatches() {
 		matches.problem = "not a valid regular expression";
 		return;
 	}
-	/** @param {string} candidate */
-	const test = (candidate) => candidate !== "" && pattern.test(candidate);
-	matches.flags = Uint8Array.from(name, (_, fn) =>
-		Number(
-			test(name[fn]) ||
-				test(qualifier[fn]) ||
-				test(fullName[fn]) ||
-				test(image[fn]),
-		),
-	);
+	const ranks = new Uint8Array(data.functions.name.length);
+	for (let fn = 0; fn < ranks.length; fn++)
+		if (isMatch(pattern, fn)) ranks[fn] = rankOf(text, fn);
+	matches.ranks = ranks;
 }

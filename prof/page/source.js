@@ -1,16 +1,19 @@
 // The selected function's source, with time and calls in the margin.
-import { data, KIND, NO_POSITION, NONE } from "./data.js";
-import { byId, cell, element } from "./dom.js";
-import { entryOf, shown } from "./figures.js";
-import { List } from "./list.js";
-import { go, state, watch } from "./state.js";
 import {
-	countText,
-	listedName,
-	percentText,
-	shareText,
-	timeText,
-} from "./words.js";
+	data,
+	entryOf,
+	KIND,
+	KNOWS_CALLERS,
+	NO_POSITION,
+	NONE,
+	noveltyOf,
+} from "./data.js";
+import { byId, cell, element } from "./dom.js";
+import { FIGURE_KEYS, hasRow, shown } from "./figures.js";
+import { List } from "./list.js";
+import { briefLabelOf, isOneFunction } from "./names.js";
+import { go, state, watch } from "./state.js";
+import { countText, percentText, shareText } from "./words.js";
 
 /** @typedef {import("./figures.js").LineCost} LineCost */
 
@@ -22,16 +25,6 @@ import {
 /** As in html_source.c, which puts no more than this into the page. */
 const CONTEXT_LINES = 10;
 const LONGEST_IDLE_STRETCH = 60;
-
-const WHY_NO_SOURCE = {
-	[KIND.program]:
-		"No source lines are known. They need the program's debug information (-g).",
-	[KIND.library]:
-		"No source lines are known. They need the library's debug information.",
-	[KIND.profiler]: "This is the time that the profiler took to count calls.",
-	[KIND.label]:
-		"This is not a function. It stands for frames that the profile does not name.",
-};
 
 /**
  * @param {import("./data.js").SourceFile} file
@@ -74,7 +67,7 @@ function rowsOfFile(file, costs) {
 /** @param {number} fn */
 function sourceRowsOf(fn) {
 	const { file, line } = data.positions;
-	const costs = shown.now.lines(fn);
+	const costs = shown.now.showing(fn).lines(fn);
 	/** @type {Map<number, Map<number, LineCost | undefined>>} */
 	const files = new Map();
 	for (const position of [data.functions.position[fn], ...costs.keys()])
@@ -89,7 +82,7 @@ function sourceRowsOf(fn) {
 	const unplaced = costs.get(NO_POSITION)?.total;
 	if (unplaced && rows.length > 0)
 		rows.push({
-			text: `${shareText(unplaced, shown.now.sheet.ns)} has no known line`,
+			text: `${shareText(unplaced, shown.now.totalWhole)} has no known line`,
 		});
 	return rows;
 }
@@ -97,14 +90,20 @@ function sourceRowsOf(fn) {
 /**
  * The bar is relative to the function, so that its hot lines stand out even if
  * it is a small part of the run.
- * @param {number} ns
+ * @param {LineCost | undefined} cost
+ * @param {"self" | "total"} key
  */
-function marginCell(ns) {
-	if (ns === 0) return cell("margin");
-	const made = cell("margin", percentText(ns, shown.now.sheet.ns));
-	const whole = shown.now.total[state.selected];
-	made.title = `${timeText(ns)}, ${percentText(ns, whole)} of this function's total`;
-	made.style.setProperty("--share", `${(100 * ns) / whole}%`);
+function marginCell(cost, key) {
+	const ns = cost?.[key] ?? 0;
+	if (ns === 0) return cell(`margin ${key}`);
+	const figures = shown.now.showing(state.selected);
+	const whole = hasRow(state.selected)
+		? figures[`${key}Whole`]
+		: figures.totalWhole;
+	const made = cell(`margin ${key}`, percentText(ns, whole.ns));
+	const own = figures.total[state.selected];
+	made.title = `${shareText(ns, whole)}, ${percentText(ns, own)} of this function's time`;
+	made.style.setProperty("--share", `${(100 * ns) / own}%`);
 	return made;
 }
 
@@ -117,7 +116,7 @@ function calleesOf(cost) {
 
 /** @param {number} fn */
 function calleeLink(fn) {
-	const link = element("a", "", `→ ${listedName(fn)}`);
+	const link = element("a", "", `→ ${briefLabelOf(fn)}`);
 	link.addEventListener("click", (event) => {
 		event.stopPropagation();
 		go({ selected: fn });
@@ -131,8 +130,8 @@ function sourceCells({ text, number, cost }) {
 	// An indirect call may have thousands; the list of callees has them all.
 	const links = calleesOf(cost).slice(0, 4).map(calleeLink);
 	return [
-		marginCell(cost?.self ?? 0),
-		marginCell(cost?.total ?? 0),
+		marginCell(cost, "self"),
+		marginCell(cost, "total"),
 		cell("count", cost?.calls ? countText(cost.calls) : ""),
 		cell("number", String(number)),
 		cell("code", element("code", "", text), ...links),
@@ -141,25 +140,30 @@ function sourceCells({ text, number, cost }) {
 
 /** @param {number} fn */
 function whyNoSource(fn) {
-	const isGone =
-		data.base?.whole.rows.fn.includes(fn) &&
-		!data.run.whole.rows.fn.includes(fn);
-	return isGone
-		? "It ran only in the base, whose source is not shown."
-		: WHY_NO_SOURCE[data.functions.kind[fn]];
+	const kind = data.functions.kind[fn];
+	if (kind > KIND.library || !isOneFunction(fn)) return "";
+	if (noveltyOf(fn) === "gone")
+		return "It ran only in the base, whose source is not shown.";
+	return data.functions.image[fn]
+		? `No source lines are known. They need the debug information of ${data.functions.image[fn]}.`
+		: "No source lines are known. They need the program's debug information (-g).";
 }
 
 export class Source {
 	/** @type {number[]} the rows that have time, the costliest first */
 	hot = [];
 	/** @type {List<SourceRow>} */
-	list = new List(byId("source"), { cells: sourceCells, choose: () => {} });
+	list = new List(byId("source"), {
+		cells: sourceCells,
+		choose: () => {},
+		isChosen: (row) => row === this.list.items[this.list.cursor],
+	});
 
 	constructor() {
 		const { list } = this;
 		list.setHeadings([
-			element("span", "margin", "Self"),
-			element("span", "margin", "Total"),
+			element("span", "margin self", "Self"),
+			element("span", "margin total", "Total"),
 			element("span", "count", "Calls"),
 			element("span", "number", "Line"),
 			element("span", "code", "Source"),
@@ -169,7 +173,7 @@ export class Source {
 			if (key === "Enter" && callee !== undefined) go({ selected: callee });
 		});
 		watch((changed) => {
-			if (changed("thread", "selected") && state.selected !== NONE)
+			if (changed(...FIGURE_KEYS, "selected") && state.selected !== NONE)
 				this.#show();
 		});
 	}
@@ -181,6 +185,14 @@ export class Source {
 		this.hot = [...rows.keys()]
 			.filter((index) => time(index) > 0)
 			.sort((a, b) => time(b) - time(a));
+		const { classList } = this.list.pane;
+		classList.toggle("untimed", !KNOWS_CALLERS);
+		classList.toggle("uncounted", !rows.some(({ cost }) => cost?.calls));
+		// Without any text, the callers and callees have more use for the room.
+		byId("detail").classList.toggle(
+			"sourceless",
+			!rows.some(({ text, number }) => number !== undefined && text !== ""),
+		);
 		this.list.setItems(rows, whyNoSource(state.selected));
 		this.list.setCursor(
 			this.hot[0] ?? rows.findIndex(({ cost }) => cost),

@@ -1,19 +1,30 @@
 // The tree of stacks of one run, and sums over it.
-import { NONE } from "./data.js";
+import { data, isLibrary, KIND, NONE } from "./data.js";
 
 /** @typedef {import("./data.js").Sheet} Sheet */
 
+/**
+ * Folding gives the time of a library's frames to the nearest caller that is
+ * not one.  Such a frame keeps its number and its total, so that it can still
+ * be asked who called it.
+ */
 export class Stacks {
-	/** @param {import("./data.js").Frames} frames */
-	constructor(frames) {
+	/**
+	 * @param {import("./data.js").Frames} frames
+	 * @param {boolean} folds
+	 */
+	constructor(frames, folds) {
 		const count = frames.fn.length;
+		this.frames = frames;
 		this.fn = frames.fn;
 		this.position = frames.position;
-		this.self = frames.self;
-		this.total = Float64Array.from(frames.self);
+		this.self = Float64Array.from(frames.self);
+		this.total = this.self.slice();
+		/** The nearest caller that is not folded. */
 		this.parent = new Int32Array(count);
 		/** For each frame, the first one after all that it called. */
 		this.end = new Int32Array(count);
+		this.isFolded = new Uint8Array(count);
 
 		/** @type {number[]} */
 		const path = [];
@@ -30,6 +41,49 @@ export class Stacks {
 			this.total[parent] += this.total[frame];
 			this.end[parent] = Math.max(this.end[parent], this.end[frame]);
 		}
+		if (folds) this.#fold();
+	}
+
+	#fold() {
+		const { fn, parent, self, isFolded } = this;
+		for (let frame = 0; frame < fn.length; frame++) {
+			const caller = parent[frame];
+			if (caller === NONE) continue;
+			if (isFolded[caller]) parent[frame] = parent[caller];
+			if (!isLibrary(fn[frame]) && !this.#isLibraryLabel(frame, caller))
+				continue;
+			isFolded[frame] = 1;
+			self[parent[frame]] += self[frame];
+			self[frame] = 0;
+		}
+	}
+
+	/**
+	 * Whether a frame is a label among library frames, as in qsort's recursion.
+	 * @param {number} frame
+	 * @param {number} caller
+	 */
+	#isLibraryLabel(frame, caller) {
+		const { fn, end } = this;
+		if (data.functions.kind[fn[frame]] !== KIND.label) return false;
+		for (let next = frame + 1; next < end[frame]; next = end[next])
+			if (!isLibrary(fn[next])) return false;
+		return isLibrary(fn[caller]);
+	}
+
+	/**
+	 * Visits a frame's callees, going through those that are folded.
+	 * @param {number} frame
+	 * @param {(callee: number) => void} visit
+	 */
+	visitCallees(frame, visit) {
+		const { end, isFolded } = this;
+		for (let next = frame + 1; next < end[frame];)
+			if (isFolded[next]) next++;
+			else {
+				visit(next);
+				next = end[next];
+			}
 	}
 
 	/**
@@ -51,17 +105,38 @@ export class Stacks {
 	}
 
 	/**
-	 * The time for which any of some functions was on the stack.
-	 * @param {Sheet} sheet
-	 * @param {Uint8Array} isChosen for each function
+	 * The parts of each frame's times for which one of some functions was
+	 * anywhere on the stack.
+	 * @param {(fn: number) => boolean} isChosen
 	 */
-	timeUnder(sheet, isChosen) {
-		let ns = 0;
+	timesUnder(isChosen) {
+		const { fn, end, parent, isFolded } = this;
+		const self = new Float64Array(fn.length);
+		const before = new Float64Array(fn.length + 1);
+		for (let frame = 0, until = 0; frame < fn.length; frame++) {
+			if (frame >= until && isChosen(fn[frame])) until = end[frame];
+			const ns = frame < until ? this.frames.self[frame] : 0;
+			self[isFolded[frame] ? parent[frame] : frame] += ns;
+			before[frame + 1] = before[frame] + ns;
+		}
+		const total = self.map((_, frame) => before[end[frame]] - before[frame]);
+		return { self, total };
+	}
+
+	/**
+	 * For each frame, the time of some functions that are folded into it.
+	 * @param {Sheet} sheet
+	 * @param {(fn: number) => boolean} isChosen
+	 */
+	foldedTimes(sheet, isChosen) {
+		const { fn, parent, isFolded, total } = this;
+		const times = new Float64Array(fn.length);
 		this.visitOutermost(
 			sheet,
-			(frame) => (isChosen[this.fn[frame]] ? 0 : NONE),
-			(frame) => (ns += this.total[frame]),
+			(frame) =>
+				isFolded[frame] && isChosen(fn[frame]) ? parent[frame] : NONE,
+			(frame, caller) => (times[caller] += total[frame]),
 		);
-		return ns;
+		return times;
 	}
 }

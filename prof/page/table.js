@@ -1,5 +1,5 @@
 // The table of functions.
-import { data, KIND, NONE } from "./data.js";
+import { data, isLibrary, KIND, NONE } from "./data.js";
 import {
 	byId,
 	cell,
@@ -9,14 +9,22 @@ import {
 	nameParts,
 	shareCell,
 } from "./dom.js";
-import { shown } from "./figures.js";
+import { FIGURE_KEYS, hasRow, shown } from "./figures.js";
 import { List } from "./list.js";
 import { matches } from "./search.js";
 import { go, state, update, watch } from "./state.js";
-import { callsText, countText, signedText, timeText } from "./words.js";
+import {
+	callsText,
+	countText,
+	signedText,
+	timeText,
+	whyNoCalls,
+	whyNoRow,
+} from "./words.js";
 
 /**
  * @typedef {object} Column
+ * @property {string} key as in the state and the address
  * @property {string} title
  * @property {string} className
  * @property {(fn: number) => HTMLElement} cell
@@ -25,6 +33,7 @@ import { callsText, countText, signedText, timeText } from "./words.js";
 
 /** @type {Column} */
 const NAME_COLUMN = {
+	key: "name",
 	title: "Function",
 	className: "function",
 	cell: (fn) => cell("function", ...nameParts(fn)),
@@ -42,10 +51,11 @@ const NAME_COLUMN = {
  * @returns {Column}
  */
 function numberColumn(title, className, value, makeCell) {
+	const key = title.replace(/Δ (.*)/, "$1-change").toLowerCase();
 	const compare = /** @type {Column["compare"]} */ (
 		(a, b) => value(b) - value(a)
 	);
-	return { title, className, cell: makeCell, compare };
+	return { key, title, className, cell: makeCell, compare };
 }
 
 /**
@@ -61,15 +71,15 @@ function timeColumns(title, key) {
 				title,
 				"share",
 				(fn) => ns[fn],
-				(fn) => shareCell(ns[fn], now.sheet.ns),
+				(fn) => shareCell(ns[fn], now[`${key}Whole`]),
 			),
 		];
 	return [
 		numberColumn(
 			title,
-			"time",
+			"time spare",
 			(fn) => ns[fn],
-			(fn) => cell("time", ns[fn] > 0 ? timeText(ns[fn]) : ""),
+			(fn) => cell("time spare", ns[fn] > 0 ? timeText(ns[fn]) : ""),
 		),
 		numberColumn(
 			`Δ ${title}`,
@@ -82,8 +92,9 @@ function timeColumns(title, key) {
 
 /** @param {number} fn */
 function callsCell(fn) {
-	const made = cell("count", callsText(fn, shown.now.calls[fn]));
-	if (data.functions.partial[fn])
+	const made = cell("count spare", callsText(fn, shown.now.calls[fn]));
+	if (shown.now.calls[fn] === 0) made.title = `Calls: ${whyNoCalls(fn)}`;
+	else if (data.functions.partial[fn])
 		made.title = "Calls that were inlined are not counted";
 	return made;
 }
@@ -92,7 +103,7 @@ function callColumns() {
 	const { now, base } = shown;
 	const calls = numberColumn(
 		"Calls",
-		"count",
+		"count spare",
 		(fn) => now.calls[fn],
 		callsCell,
 	);
@@ -114,94 +125,160 @@ function callColumns() {
 	];
 }
 
+/** The functions that have a row for the chosen thread. */
+function listedFunctions() {
+	const { now, base } = shown;
+	const rows = new Set(now.sheet.rows.fn.concat(base?.sheet.rows.fn ?? []));
+	// A thread's rows lack the functions with only callees' time. Add those.
+	if (state.thread !== NONE)
+		for (const fn of data.run.whole.rows.fn.concat(
+			data.base?.whole.rows.fn ?? [],
+		))
+			if (now.total[fn] > 0 || base?.total[fn]) rows.add(fn);
+	// A library's time may have been folded into a label, such as <unknown>.
+	if (now.folds)
+		data.functions.kind.forEach((kind, fn) => {
+			if (kind === KIND.label && (now.self[fn] || base?.self[fn])) rows.add(fn);
+		});
+	return rows;
+}
+
+/** @param {number} fn */
+function isFoldedAway(fn) {
+	const { now, base } = shown;
+	return now.folds && isLibrary(fn) && !now.self[fn] && !base?.self[fn];
+}
+
+/** @param {number[]} listed */
+function callsNote(listed) {
+	if (data.run.calls === 0)
+		return "Calls is empty: only a build with moncc -p counts calls.";
+	return listed.some((fn) => shown.now.calls[fn] === 0)
+		? "Blank Calls: inlined, or not compiled for profiling."
+		: "";
+}
+
 export class Table {
 	/** @type {Column[]} */
 	columns = [];
-	sortedBy = data.base ? "Δ Self" : "Self";
-	isReversed = false;
 	/** @type {number[]} every row, in order, whether or not it matches */
 	sorted = [];
+	/** @type {number[]} those that the search and the fold let through */
+	found = [];
+	/** @type {Set<number>} the same as sorted */
+	listed = new Set();
 	/** @type {List<number>} */
 	list = new List(byId("table"), {
-		cells: (fn) => this.columns.map((column) => column.cell(fn)),
+		cells: (fn) => this.#cells(fn),
 		choose: (fn) => go({ selected: fn }),
 		visit: (fn) => update({ selected: fn }),
+		isChosen: (fn) => fn === state.selected,
 	});
 
 	constructor() {
 		watch((changed) => {
-			if (changed("thread")) this.#makeColumns();
-			else if (changed("search")) this.#filter();
-			if (state.selected === NONE) state.selected = this.#firstChoice();
-			if (changed("thread", "selected")) this.#showSelected();
+			const isNew = changed(...FIGURE_KEYS);
+			const isResorted = changed("sort", "isReversed");
+			if (isNew) this.#makeColumns();
+			if (isNew || isResorted) this.#sort();
+			if (isNew || isResorted || changed("search")) this.#filter();
+			if (state.selected === NONE) state.selected = this.list.items[0] ?? NONE;
+			// Whoever sorts or types a search wants to see the top rows.
+			if (isNew || changed("selected") || (changed("search") && !matches.ranks))
+				this.#follow();
 		});
 	}
 
-	/** The function to select at first. It prefers the program's to a library's. */
-	#firstChoice() {
-		const isOwn = (/** @type {number} */ fn) =>
-			data.functions.kind[fn] === KIND.program;
-		return this.sorted.find(isOwn) ?? this.sorted[0] ?? NONE;
+	/** @param {number} fn */
+	#cells(fn) {
+		if (
+			this.listed.has(fn) ||
+			data.functions.kind[fn] === KIND.label ||
+			hasRow(fn)
+		)
+			return this.columns.map((column) => column.cell(fn));
+		return [NAME_COLUMN.cell(fn), cell("aside", whyNoRow())];
 	}
 
 	#makeColumns() {
+		this.listed = listedFunctions();
 		this.columns = [
 			NAME_COLUMN,
 			...timeColumns("Self", "self"),
-			...timeColumns("Total", "total"),
+			...(shown.now.hasStacks ? timeColumns("Total", "total") : []),
 			...callColumns(),
 		];
-		if (!shown.base) this.sortedBy = this.sortedBy.replace("Δ ", "");
 		this.list.setHeadings(this.columns.map((column) => this.#heading(column)));
-		this.#sort();
+		byId("table-note").textContent = callsNote(shown.now.sheet.rows.fn);
+	}
+
+	/** The state may name a column that this thread or this report lacks. */
+	get #sortColumn() {
+		const [column] = [
+			state.sort,
+			state.sort.replace("-change", ""),
+			"self",
+		].flatMap((wanted) => this.columns.filter(({ key }) => key === wanted));
+		return column;
 	}
 
 	/** @param {Column} column */
-	#heading({ title, className }) {
-		const button = element("button", "", title);
-		button.addEventListener("click", () => {
-			this.isReversed = this.sortedBy === title && !this.isReversed;
-			this.sortedBy = title;
-			this.#sort();
-		});
-		return element("span", className, button);
+	#heading(column) {
+		const button = element("button", "", column.title);
+		button.addEventListener("click", () =>
+			go({
+				sort: column.key,
+				isReversed: this.#sortColumn === column && !state.isReversed,
+			}),
+		);
+		return element("span", column.className, button);
 	}
 
 	#sort() {
-		const { now, base } = shown;
-		const index = this.columns.findIndex(
-			({ title }) => title === this.sortedBy,
+		const { total } = shown.now;
+		const column = this.#sortColumn;
+		const sign = state.isReversed ? -1 : 1;
+		const headings = this.list.head.children;
+		this.sorted = [...this.listed].sort(
+			(a, b) => sign * column.compare(a, b) || total[b] - total[a],
 		);
-		const column = this.columns[index];
-		const sign = this.isReversed ? -1 : 1;
-		const rows = new Set(now.sheet.rows.fn.concat(base?.sheet.rows.fn ?? []));
-		// A thread's rows lack the functions with only callees' time. Add those.
-		if (state.thread !== NONE)
-			for (const fn of data.run.whole.rows.fn)
-				if (now.total[fn] > 0) rows.add(fn);
-		this.sorted = [...rows].sort(
-			(a, b) => sign * column.compare(a, b) || now.total[b] - now.total[a],
-		);
-		for (const heading of this.list.head.children)
-			heading.removeAttribute("aria-sort");
-		this.list.head.children[index].setAttribute(
+		for (const heading of headings) heading.removeAttribute("aria-sort");
+		headings[this.columns.indexOf(column)].setAttribute(
 			"aria-sort",
-			this.isReversed === (column === NAME_COLUMN) ? "descending" : "ascending",
+			state.isReversed === (column === NAME_COLUMN)
+				? "descending"
+				: "ascending",
 		);
-		this.#filter();
 	}
 
+	/**
+	 * A search also finds the functions that are folded, or only in the stacks.
+	 * It puts the best matches first.
+	 */
 	#filter() {
-		const { flags } = matches;
-		this.list.setItems(
-			flags ? this.sorted.filter((fn) => flags[fn]) : this.sorted,
-			flags ? "No function matches." : "No function has time or calls.",
+		const { ranks } = matches;
+		this.found = this.sorted.filter((fn) =>
+			ranks ? ranks[fn] > 0 : !isFoldedAway(fn),
 		);
-		this.#showSelected();
+		ranks?.forEach((rank, fn) => {
+			if (rank > 0 && shown.now.total[fn] > 0 && !this.listed.has(fn))
+				this.found.push(fn);
+		});
+		if (ranks) this.found.sort((a, b) => ranks[b] - ranks[a]);
+		this.list.setItems(
+			this.found,
+			ranks ? "No function matches." : "No function has time or calls.",
+		);
 	}
 
-	/** Marks the selected row, without scrolling away from the top rows. */
-	#showSelected() {
-		this.list.setCursor(this.list.items.indexOf(state.selected), "stay");
+	/** Brings the selected function's row into view, at the top if it has no place. */
+	#follow() {
+		const { list } = this;
+		const { selected } = state;
+		if (selected === NONE) return;
+		if (!list.items.includes(selected)) {
+			list.setItems([selected, ...this.found], "");
+		}
+		list.setCursor(list.items.indexOf(selected), "reveal");
 	}
 }

@@ -1,7 +1,19 @@
-// Numbers and names as the reader sees them.
-import { data, isSignificant, labelOf } from "./data.js";
+// Numbers as the reader sees them.
+import {
+	data,
+	isInlined,
+	isLibrary,
+	isSignificant,
+	KIND,
+	NONE,
+	noveltyOf,
+} from "./data.js";
 
-const LONGEST_LISTED_NAME = 40;
+/**
+ * What a percentage is of.  The name is empty if it goes without saying.
+ * @typedef {{ns: number, name: string}} Whole
+ */
+
 const GROUPED = new Intl.NumberFormat("en-US");
 
 /** @type {[number, string][]} */
@@ -33,10 +45,11 @@ export function percentText(part, whole) {
 
 /**
  * @param {number} ns
- * @param {number} whole
+ * @param {Whole} whole
  */
 export function shareText(ns, whole) {
-	return ns === 0 ? "0" : `${timeText(ns)} (${percentText(ns, whole)})`;
+	const of = whole.name && ` of ${whole.name}`;
+	return ns === 0 ? "0" : `${timeText(ns)} (${percentText(ns, whole.ns)}${of})`;
 }
 
 /**
@@ -67,6 +80,26 @@ export function callsText(fn, calls) {
 	return (data.functions.partial[fn] ? "*" : "") + countText(calls);
 }
 
+/** @param {number} fn one that has no count */
+export function whyNoCalls(fn) {
+	if (noveltyOf(fn) === "gone") return "none in this run";
+	if (isInlined(fn)) return "not counted where it is inlined";
+	if (data.functions.kind[fn] > KIND.library) return "not counted";
+	if (isLibrary(fn) && data.functions.image[fn])
+		return "not counted in an unprofiled library";
+	return data.run.calls === 0
+		? "not counted; build with moncc -p"
+		: "none counted";
+}
+
+/** Why a function that is in the stacks has no row in the table. */
+export function whyNoRow() {
+	const { only, image, top, min } = data.filters;
+	const { ns, allNs } = data.run.whole;
+	if (only.length + image.length + top + min === 0) return "outside the range";
+	return ns === allNs ? "filtered out" : "filtered out or outside the range";
+}
+
 /**
  * @param {number} change
  * @param {(size: number) => string} write
@@ -78,38 +111,15 @@ export function signedText(change, write) {
 /**
  * @param {number} base
  * @param {number} now
+ * @param {number} fn that the times belong to, if any
  */
-export function changeSentence(base, now) {
-	if (base === now) return "unchanged";
-	let remark = `${signedText(now - base, (size) => percentText(size, base))} on ${timeText(base)}`;
-	if (base === 0) remark = "new";
-	if (now === 0) remark = "gone";
+export function changeSentence(base, now, fn = NONE) {
+	if (base === now) return noveltyOf(fn) || "unchanged";
+	let remark =
+		noveltyOf(fn) ||
+		(base === 0
+			? "from 0"
+			: `${signedText(now - base, (size) => percentText(size, base))} on ${timeText(base)}`);
 	if (!isSignificant(base, now)) remark += ", within the sampling error";
 	return `${signedText(now - base, timeText)} (${remark})`;
-}
-
-/**
- * The name for a list, which cuts it at the left.  The end of a long full name
- * is only its parameters, so the stem stands in for one.
- * @param {number} fn
- */
-export function listedName(fn) {
-	const { name, stem } = data.functions;
-	return (name[fn].length > LONGEST_LISTED_NAME && stem[fn]) || name[fn];
-}
-
-/**
- * Cuts the label to a length.  The end is kept, because names in one program
- * tend to begin alike.
- * @param {number} fn
- * @param {number} letters
- */
-export function cutName(fn, letters) {
-	const name = data.functions.name[fn];
-	const fitting = [labelOf(fn), name].find((text) => text.length <= letters);
-	if (fitting) return fitting;
-	const stem = [...(data.functions.stem[fn] || name)];
-	return stem.length <= letters
-		? stem.join("")
-		: `…${stem.slice(stem.length - letters + 1).join("")}`;
 }

@@ -74,6 +74,47 @@ class Report {
 		return (await this.rows(pane, "[aria-selected=true]"))[0];
 	}
 
+	/** The texts of the flame graph's boxes, as they are painted next. */
+	async boxTexts() {
+		await this.settle();
+		return this.page.$eval("#canvas", (canvas) => {
+			const pen = canvas.getContext("2d");
+			const texts = [];
+			pen.fillText = (text) => texts.push(text);
+			canvas.closest("#flame").dispatchEvent(new Event("scroll"));
+			delete pen.fillText;
+			return texts;
+		});
+	}
+
+	/** The pane with the focus, and the first cell of its row if that is in view. */
+	async cursor() {
+		await this.settle();
+		return this.page.evaluate(() => {
+			const pane = document.activeElement;
+			const row = pane.querySelector(".cursor");
+			if (!row || getComputedStyle(row).outlineStyle === "none") return pane.id;
+			const { top, bottom } = row.getBoundingClientRect();
+			const outer = pane.getBoundingClientRect();
+			return top > outer.top && bottom <= outer.bottom + 1
+				? `${pane.id} ${row.firstChild.innerText.trim()}`
+				: pane.id;
+		});
+	}
+
+	/** page.url() hears of a change only some time after it. */
+	address() {
+		return this.page.evaluate(() => location.href);
+	}
+
+	/** Opens the address in a browser that has never seen the page. */
+	async elsewhere() {
+		const browser = this.page.context().browser();
+		const page = await browser.newPage({ viewport: LAPTOP });
+		await page.goto(await this.address());
+		return new Report(page);
+	}
+
 	async names(pane) {
 		return (await this.rows(pane)).map((row) => row.split("|")[0]).join(" ");
 	}
@@ -109,6 +150,7 @@ class Report {
 		if (Math.max(red, green, blue) - Math.min(red, green, blue) < 16)
 			return "grey";
 		if (Math.min(red, blue) > green + 16) return "purple";
+		if (green > Math.max(red, blue)) return "green";
 		if (blue > red) return "blue";
 		return green > blue + 16 ? "orange" : "red";
 	}
@@ -127,7 +169,7 @@ function onPage(title, file, body, options = {}) {
 			if (message.type() === "error") faults.push(message.text());
 		});
 		page.on("request", (request) => {
-			if (request.url() !== url) faults.push(request.url());
+			if (request.url().split("#")[0] !== url) faults.push(request.url());
 		});
 		try {
 			await page.goto(url);

@@ -3,7 +3,7 @@ const { existsSync } = require("node:fs");
 const path = require("node:path");
 const { chromium } = require("playwright-core");
 
-exports.LAPTOP = { width: 1440, height: 720 };
+exports.LAPTOP = { width: 1366, height: 768 };
 
 exports.launch = () =>
 	chromium.launch({

@@ -27,4 +27,10 @@ onPage("100,000 functions", "many.html", async (report, context) => {
 	equal(await report.names("callers"), "function54300");
 	await timed("graph from it", () => report.press("r"));
 	match(await report.tip(2, 0.5), /^main\|1\.00 ms/);
+	await report.press("Escape");
+	equal(await report.cursor(), "table function54321");
+	await report.clickRow("callers", "function54300");
+	match(await report.currentRow("table"), /^function54300\|/);
+	await timed("open an address", () => page.reload());
+	equal(await report.cursor(), "table function54300");
 });

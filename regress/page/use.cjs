@@ -35,7 +35,7 @@ onPage("callers, callees and source", "usual.html", async (report) => {
 		"heavy|4.00 s40.0%|3,000,000,000",
 		"worker|1.00 s10.0%|7",
 	]);
-	equal(await report.currentRow("source"), "30.0%|30.0%||3|statement3;");
+	equal(await report.currentRow("source"), "30.0%|30.0%|3|statement3;");
 	await report.clickRow("callers", "worker");
 	deepEqual(await report.rows("callees"), ["light|1.00 s10.0%|7"]);
 	equal(await report.currentRow("source"), "|10.0%|7|118|statement118;→ light");
@@ -94,6 +94,50 @@ onPage("search", "usual.html", async (report) => {
 	equal(await report.text("matches"), "not a valid regular expression");
 });
 
+onPage("a search totals within the zoom", "usual.html", async (report) => {
+	await report.page.fill("#search", "light");
+	equal(await report.text("matches"), "1 function, total 5.00 s (50.0%)");
+	await report.clickBox(1, 0.7);
+	equal(
+		await report.text("matches"),
+		"1 function, total 1.00 s (50.0% of the zoom)",
+	);
+	await report.page.fill("#search", "heavy");
+	equal(await report.text("matches"), "1 function, no time in the zoom");
+	await report.click("Invert");
+	await report.clickBox(1, /^light/.test(await report.tip(1, 0.1)) ? 0.1 : 0.4);
+	equal(
+		await report.text("matches"),
+		"1 function, total 3.00 s (75.0% of the zoom)",
+	);
+});
+
+onPage("the keyboard always has a cursor", "usual.html", async (report) => {
+	equal(await report.cursor(), "table heavy");
+	await report.press("4");
+	equal(await report.cursor(), "callees light");
+	await report.press("Enter");
+	equal(await report.cursor(), "callees mcount");
+	await report.press("/", "w", "Escape");
+	equal(await report.cursor(), "table worker");
+	equal(await report.page.inputValue("#search"), "w");
+	await report.press("Escape");
+	equal(await report.cursor(), "table light");
+
+	await report.press("1", "ArrowDown", "g");
+	equal(await report.cursor(), "table main");
+	await report.press("/", "Escape", "g");
+	equal(await report.cursor(), "table main");
+	await report.clickBox(1, 0.3);
+	equal(await report.colour(1, 0.001), "blue");
+	await report.click("Reset zoom");
+	equal(await report.cursor(), "table main");
+	equal(await report.colour(1, 0.001), "orange");
+	await report.page.click("#summary");
+	await report.press("ArrowUp");
+	match(await report.cursor(), /^table \w/);
+});
+
 onPage("one thread", "usual.html", async (report) => {
 	await report.page.selectOption("#thread", {
 		label: "Thread 101 (pool), 20.0%",
@@ -105,7 +149,7 @@ onPage("one thread", "usual.html", async (report) => {
 	match(await report.tip(1, 0.95), /^worker/);
 	await report.clickRow("table", "light");
 	deepEqual(await report.rows("callers"), ["worker|1.00 s50.0%|7"]);
-	equal(await report.currentRow("source"), "50.0%|50.0%||2|statement2;");
+	equal(await report.currentRow("source"), "50.0%|50.0%|2|statement2;");
 });
 
 onPage("the keyboard alone", "usual.html", async (report) => {
@@ -116,7 +160,7 @@ onPage("the keyboard alone", "usual.html", async (report) => {
 	match(await report.tip(1, 0.02), /^main/);
 	await report.press("/", "l", "i", "Enter");
 	equal(await report.text("selected"), "light");
-	await report.press("Escape", "3", "ArrowDown", "Enter");
+	await report.press("Escape", "3", "Enter");
 	equal(await report.text("selected"), "heavy");
 	await report.press("5", "ArrowDown", "Enter");
 	equal(await report.text("selected"), "light");
@@ -165,6 +209,16 @@ for (const file of ["usual.html", "diff.html"])
 		}
 	});
 
+onPage("callers and source have room", "usual.html", async (report) => {
+	await report.page.setViewportSize({ width: 1024, height: 700 });
+	await report.clickRow("table", "light");
+	equal(await report.names("callers"), "heavy worker");
+	const size = (id) => report.page.locator(id).boundingBox();
+	ok((await size("#callers")).height >= 3 * 20);
+	ok((await size("#source")).height >= 10 * 20);
+	ok((await size("#source")).width >= 600);
+});
+
 onPage("a comparison", "diff.html", async (report) => {
 	await report.page.setViewportSize({ width: 1366, height: 680 });
 	deepEqual((await report.rows("table")).slice(0, 2), [
@@ -173,20 +227,37 @@ onPage("a comparison", "diff.html", async (report) => {
 	]);
 	deepEqual(await report.rows("callers"), [
 		"heavy|−3.00 s|3,000,000,000",
-		"worker||7",
 		"main|−1.00 s|",
+		"worker||7",
 	]);
 	equal(await report.colour(3, 0.2), "blue");
 	equal(await report.colour(2, 0.5), "grey");
 	match(await report.tip(3, 0.2), /−3\.00 s \(−42\.9% on 7\.00 s\)/);
 	await report.click("Base widths");
-	match(await report.tip(2, 0.63), /^light.*−1\.00 s \(gone\)/);
+	match(await report.tip(2, 0.63), /^light.*−1\.00 s \(−100\.0% on 1\.00 s\)/);
 	await report.click("Base widths");
 	await report.click("Invert");
 	deepEqual([await report.colour(1, 0.2), await report.colour(1, 0.5)].sort(), [
 		"blue",
 		"red",
 	]);
+});
+
+onPage("a comparison of one thread", "diff.html", async (report) => {
+	await report.page.selectOption("#thread", { index: 1 });
+	match(await report.text("summary"), /against base.mon: −1\.00 s/);
+	equal(await report.text("selected"), "light");
+	match(await report.text("facts"), /^Self 3\.00 s, −4\.00 s/);
+	await report.page.selectOption("#thread", { index: 2 });
+	match(await report.text("facts"), /^Self 1\.00 s, unchanged/);
+});
+
+onPage("the base's warnings", "diff.html", async (report) => {
+	const warning = report.page.locator("#warning-list li", {
+		hasText: "base.mon: 2.500 s",
+	});
+	match(await warning.innerText(), /^base\s*base\.mon: .* unsampled/);
+	ok(await warning.isVisible());
 });
 
 onPage("names and source stay text", "odd.html", async (report) => {

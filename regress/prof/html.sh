@@ -103,7 +103,32 @@ test_it_is_one_file() {
 	contains out "Content-Security-Policy.*default-src 'none'"
 }
 
-test_estimates_carry_their_totals() {
+# 0 is the program's code, and 1 a library's.
+test_library_code_in_the_program() {
+	need c++filt
+	library_program _ZN4core3ptr13drop_in_place17h0123456789abcdefE
+	library_run mon.out </dev/null
+	make_page
+	query '.functions | rows | select(.name | test("sort|drop|less|^malloc")) |
+	    "\(.name | sub("::h0.*"; "")) \(.kind) \(.image)."'
+	sort got >sorted
+	same sorted <<-EOF
+	app::less 0 .
+	core::ptr::drop_in_place 1 .
+	malloc 1 libc.so.
+	std::sort 1 .
+	EOF
+}
+
+test_filters_are_stated() {
+	pictured
+	make_page --only='l*' --only=main --hide=heavy --min=0.5
+	query '.filters | tojson'
+	equal "$(cat got)" \
+	    '{"only":["l*","main"],"image":[],"hide":["heavy"],"top":0,"min":0.5}'
+}
+
+test_estimated_stacks() {
 	usual_program
 	profile mon.out <<-EOF
 	arc 0 1 0x10020 1 0x10308 1
@@ -111,12 +136,15 @@ test_estimates_carry_their_totals() {
 	pc 0 0 1 0x10310 400 4000000
 	EOF
 	make_page
-	query '.run | .isEstimate, (.whole.rows | rows | "\($name[.fn]) \(.total / 1e9)")'
+	query '.run | .isEstimate, .knowsCallers,
+	    (.frames | rows | "\(.depth) \($name[.fn]) \(.self / 1e9)")'
 	sort got >sorted
 	same sorted <<-EOF
-	heavy 3
-	light 4
-	main 1
+	0 heavy 0
+	0 main 0
+	1 light 1
+	1 light 3
+	true
 	true
 	EOF
 }
@@ -139,6 +167,9 @@ test_a_comparison_pairs_functions() {
 	main 0
 	0
 	EOF
+	make_page --diff=old/mon.out --base-program=old/prog --only=light
+	query '.functions | "\($name[.added[]]) \($name[.gone[]])"'
+	equal "$(cat got)" 'heavy former' 'new and gone, though they have no rows'
 	make_page --diff=old/mon.out --base-program=old/prog --top=1
 	query '.run, .base | .whole.rows | rows | $name[.fn]'
 	equal "$(cat got)" heavy 'the largest change'

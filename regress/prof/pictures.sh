@@ -87,6 +87,67 @@ pictured_oddly() {
 	done
 }
 
+# A C++ program and its C library.  $1 renames the last function.
+#
+#	prog	10000 main           10100 app::score    10200 app::score_all
+#		10300 std::sort<app::score>              10400 app::less
+#		10500 app::load      10600 Reader::...   10700 Writer::...
+#		10800 core::mix, which is not Rust's
+#	libc	10000 malloc         10100 _int_malloc   10200 (no symbol)
+library_program() {
+	image prog 11111111 <<-EOF
+	global main 256
+	global _ZN3app5scoreEv 256
+	global _ZN3app9score_allEv 256
+	global _ZSt4sortIN3app5scoreEEvT_ 256
+	global _ZN3app4lessEv 256
+	global _ZN3app4loadEv 256
+	global _ZN6Reader46process_the_very_next_record_of_the_whole_fileEv 256
+	global _ZN6Writer46process_the_very_next_record_of_the_whole_fileEv 256
+	global ${1:-_ZN4core3mixEv} 256
+	EOF
+	image libc.so 22222222 <<-EOF
+	global malloc 256
+	global _int_malloc 256
+	gap 256
+	EOF
+}
+
+# library_run FILE: 20 s in which no call was counted, and any lines on standard
+# input.
+#
+#	main > score_all (2 s) > score (1 s) > malloc (1 s)
+#	                       > std::sort (2 s) > less (1 s)
+#	                                         > malloc (2 s)
+#	     > load > malloc > _int_malloc (4 s)
+#	            > libc's unnamed code (2 s)
+#	     > Reader's (2 s), Writer's (2 s) and mix (1 s)
+library_run() {
+	{
+		cat <<-EOF
+		image $PWD/libc.so 22222222 0
+		return 0 0 1 0x10020 0 0
+		pc 1 0 1 0x10210 200 2000000
+		return 1 0 1 0x10220 0 0
+		pc 3 0 1 0x10110 100 1000000
+		return 3 0 1 0x10120 0 0
+		pc 5 0 2 0x10010 100 1000000
+		pc 3 0 1 0x10310 200 2000000
+		return 3 0 1 0x10320 0 0
+		pc 8 0 1 0x10410 100 1000000
+		pc 8 0 2 0x10010 200 2000000
+		return 1 0 1 0x10520 0 0
+		return 11 0 2 0x10020 0 0
+		pc 12 0 2 0x10110 400 4000000
+		pc 11 0 2 0x10210 200 2000000
+		pc 1 0 1 0x10610 200 2000000
+		pc 1 0 1 0x10710 200 2000000
+		pc 1 0 1 0x10810 100 1000000
+		EOF
+		cat
+	} | profile "$1"
+}
+
 # many_functions COUNT: each has time of its own, and function N has N + 1 calls.
 # main calls every hundredth, which calls the 99 that follow it.
 many_functions() {
