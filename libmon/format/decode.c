@@ -165,9 +165,25 @@ get_range(struct cursor *cursor, struct mon_range *range)
 static void
 get_thread(struct cursor *cursor, struct mon_thread *thread)
 {
+	const size_t processes = cursor->profile->process_count;
+
 	thread->id = get_number(cursor);
 	thread->merged = get_number(cursor);
 	thread->name = get_text(cursor);
+	if (cursor->at == cursor->end)
+		return;
+	thread->flags = get_below(cursor, UINT64_MAX);
+	thread->process = get_below(cursor, processes > 0 ? processes : 1);
+}
+
+static void
+get_process(struct cursor *cursor, struct mon_process *process)
+{
+	process->id = get_number(cursor);
+	process->merged = get_number(cursor);
+	process->started = get_number(cursor);
+	process->excess_ns = get_number(cursor);
+	process->name = get_text(cursor);
 }
 
 static void
@@ -219,6 +235,18 @@ get_contexts(struct cursor *cursor)
 	}
 }
 
+static void
+get_waits(struct cursor *cursor)
+{
+	const struct mon_profile *profile = cursor->profile;
+
+	for (size_t i = 0;
+	     i < profile->context_count && cursor->status == MON_OK; i++) {
+		profile->contexts[i].blocked_ns = get_number(cursor);
+		profile->contexts[i].queued_ns = get_number(cursor);
+	}
+}
+
 /* Steps over a record, and gives a cursor for its fields. */
 static uint64_t
 next_record(struct cursor *records, struct cursor *fields)
@@ -236,7 +264,7 @@ static enum mon_status
 make_room(struct cursor records)
 {
 	struct mon_profile *profile = records.profile;
-	size_t counts[MON_TAG_CONTEXTS + 1] = {0};
+	size_t counts[MON_TAG_PROCESS + 1] = {0};
 	struct cursor fields;
 
 	while (records.at < records.end) {
@@ -244,7 +272,7 @@ make_room(struct cursor records)
 
 		if (tag == MON_TAG_ARCS || tag == MON_TAG_CONTEXTS)
 			counts[tag] += get_count(&fields, LEAST_ENTRY_SIZE);
-		else if (tag < MON_TAG_ARCS)
+		else if (tag <= MON_TAG_PROCESS)
 			counts[tag]++;
 	}
 	if (records.status != MON_OK || counts[MON_TAG_RUN] != 1 ||
@@ -254,6 +282,8 @@ make_room(struct cursor records)
 	    take(&records, counts[MON_TAG_IMAGE], sizeof(*profile->images));
 	profile->ranges =
 	    take(&records, counts[MON_TAG_RANGE], sizeof(*profile->ranges));
+	profile->processes = take(
+	    &records, counts[MON_TAG_PROCESS], sizeof(*profile->processes));
 	profile->threads =
 	    take(&records, counts[MON_TAG_THREAD], sizeof(*profile->threads));
 	profile->arcs =
@@ -294,6 +324,13 @@ get_records(struct cursor records)
 			break;
 		case MON_TAG_NAMES:
 			get_names(&fields);
+			break;
+		case MON_TAG_PROCESS:
+			get_process(&fields,
+			    &profile->processes[profile->process_count++]);
+			break;
+		case MON_TAG_WAITS:
+			get_waits(&fields);
 			break;
 		default:
 			break;

@@ -100,6 +100,20 @@ put_thread(struct pen *pen, const struct mon_profile *profile, size_t index)
 	put_number(pen, thread->id);
 	put_number(pen, thread->merged);
 	put_string(pen, thread->name, strlen(thread->name));
+	put_number(pen, thread->flags);
+	put_number(pen, thread->process);
+}
+
+static void
+put_process(struct pen *pen, const struct mon_profile *profile, size_t index)
+{
+	const struct mon_process *process = &profile->processes[index];
+
+	put_number(pen, process->id);
+	put_number(pen, process->merged);
+	put_number(pen, process->started);
+	put_number(pen, process->excess_ns);
+	put_string(pen, process->name, strlen(process->name));
 }
 
 static void
@@ -143,6 +157,15 @@ put_contexts(struct pen *pen, const struct mon_profile *profile, size_t count)
 }
 
 static void
+put_waits(struct pen *pen, const struct mon_profile *profile, size_t count)
+{
+	for (size_t i = 0; i < count; i++) {
+		put_number(pen, profile->contexts[i].blocked_ns);
+		put_number(pen, profile->contexts[i].queued_ns);
+	}
+}
+
+static void
 put_record(struct pen *pen, enum mon_tag tag, put_fields *put,
     const struct mon_profile *profile, size_t argument)
 {
@@ -165,12 +188,17 @@ put_records(struct pen *pen, const struct mon_profile *profile)
 		put_record(pen, MON_TAG_IMAGE, put_image, profile, i);
 	for (size_t i = 0; i < profile->range_count; i++)
 		put_record(pen, MON_TAG_RANGE, put_range, profile, i);
+	for (size_t i = 0; i < profile->process_count; i++)
+		put_record(pen, MON_TAG_PROCESS, put_process, profile, i);
 	for (size_t i = 0; i < profile->thread_count; i++)
 		put_record(pen, MON_TAG_THREAD, put_thread, profile, i);
 	put_record(pen, MON_TAG_ARCS, put_arcs, profile,
 	    profile->arc_count + profile->packed_count);
 	put_record(pen, MON_TAG_CONTEXTS, put_contexts, profile,
 	    profile->context_count);
+	if ((profile->run[MON_FLAGS] & MON_WATCHED) != 0)
+		put_record(pen, MON_TAG_WAITS, put_waits, profile,
+		    profile->context_count);
 	for (size_t i = 0; i < profile->image_count; i++)
 		if (profile->images[i].names.size > 0)
 			put_record(pen, MON_TAG_NAMES, put_names, profile, i);

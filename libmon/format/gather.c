@@ -186,7 +186,8 @@ list_chunk(
 	if (type == MON_LIVE_THREAD && thread->merged != 0) {
 		profile->threads[profile->thread_count++] =
 		    (struct mon_thread){word(from, thread->id),
-			word(from, thread->merged), thread->name};
+			word(from, thread->merged), thread->name,
+			.flags = word(from, thread->flags) & MON_THREAD_ENDED};
 		from->threads[from->thread_count] =
 		    (uint32_t)profile->thread_count;
 	}

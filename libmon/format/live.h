@@ -97,7 +97,7 @@ struct mon_live_thread {
 	uint64_t id;
 	uint64_t merged; /* 0 while the record is not in use */
 	char name[MON_LIVE_NAME_SIZE];
-	uint64_t spare;
+	uint64_t flags; /* of enum mon_thread_flag */
 };
 
 /* "images" holds the callee's image number, and the site's in the top half. */

@@ -40,7 +40,9 @@ enum mon_tag {
 	MON_TAG_THREAD = 4,
 	MON_TAG_ARCS = 5,
 	MON_TAG_CONTEXTS = 6,
-	MON_TAG_NAMES = 7
+	MON_TAG_NAMES = 7,
+	MON_TAG_PROCESS = 8,
+	MON_TAG_WAITS = 9
 };
 
 /* What is known of the run as a whole: the indexes of mon_profile.run. */
@@ -77,7 +79,8 @@ enum mon_fact {
 	 */
 	MON_CALLING_CHILDREN,
 	MON_CHILDREN_HELD,
-	MON_LEFT_OUT, /* processes whose calls prof knew to be missing */
+	MON_LEFT_OUT,  /* processes whose calls prof knew to be missing */
+	MON_EXCESS_NS, /* by which the samples were scaled down to MON_CPU_NS */
 	MON_FACTS
 };
 
@@ -94,7 +97,8 @@ enum mon_flag {
 	MON_FROM_RUN = 256, /* by prof --run, of programs built in any way */
 	/* A counting hook has run, perhaps before a restart. */
 	MON_HOOKED = 512,
-	MON_ENDED = 1024 /* if not complete, it still has all the calls */
+	MON_ENDED = 1024,  /* if not complete, it still has all the calls */
+	MON_WATCHED = 2048 /* by prof --wall, so contexts have their waits */
 };
 
 /*
@@ -140,11 +144,27 @@ struct mon_range {
 	uint64_t low, high;
 };
 
+/* Only a sum lists its processes.  Otherwise the facts describe the one. */
+struct mon_process {
+	uint64_t id;	    /* 0 if several share the row */
+	uint64_t merged;    /* how many processes the row stands for */
+	uint64_t started;   /* as MON_STARTED; 0 if the row is shared */
+	uint64_t excess_ns; /* as MON_EXCESS_NS */
+	const char *name;   /* of its program */
+};
+
+enum mon_thread_flag {
+	MON_THREAD_ENDED = 1, /* by itself, and not because its process did */
+	MON_THREAD_IDLE = 2   /* it never woke while it was watched */
+};
+
 /* Arcs and contexts name a thread by its index here. */
 struct mon_thread {
 	uint64_t id;	 /* the system's; 0 if several share the row */
 	uint64_t merged; /* how many threads the row stands for */
 	const char *name;
+	uint32_t flags;
+	uint32_t process; /* its index, if any are listed */
 };
 
 /*
@@ -183,6 +203,9 @@ struct mon_context {
 	struct mon_place site; /* MON_ENTRY: its return address */
 	uint64_t count;	       /* samples; for MON_ENTRY, calls by the parent */
 	uint64_t self_ns;
+
+	/* Only if MON_WATCHED: the time asleep, and waiting for a CPU. */
+	uint64_t blocked_ns, queued_ns;
 };
 
 /* The shape of the classic part. */
@@ -200,10 +223,12 @@ struct mon_profile {
 	struct mon_classic classic;
 	struct mon_image *images;
 	struct mon_range *ranges;
+	struct mon_process *processes;
 	struct mon_thread *threads;
 	struct mon_arc *arcs;
 	struct mon_context *contexts;
-	size_t image_count, range_count, thread_count, arc_count, context_count;
+	size_t image_count, range_count, process_count, thread_count;
+	size_t arc_count, context_count;
 	/* Further arcs, only from mon_gather_packed(); see packed.h. */
 	struct mon_packed *packed;
 	size_t packed_count;

@@ -81,6 +81,7 @@ settle_samples(struct mon_profile *profile)
 			*ns = mon_scale(*ns, cpu_ns, sampled);
 		kept = mon_saturating_add(kept, *ns);
 	}
+	profile->run[MON_EXCESS_NS] = sampled - kept;
 	profile->run[MON_UNSAMPLED_NS] = kept < cpu_ns ? cpu_ns - kept : 0;
 }
 

@@ -40,6 +40,7 @@ open_track(uint64_t id)
 	track->samples = 0;
 	track->row->id = id;
 	track->row->name[0] = '\0';
+	track->row->flags = 0;
 	track->row->merged = 1;
 	if (armed)
 		arm(track);
@@ -125,6 +126,7 @@ mon_track_finish(void)
 	if (self->track == NULL || self->finished)
 		return;
 	self->finished = true;
+	self->track->row->flags |= MON_THREAD_ENDED;
 	mon_os_thread_name(self->track->row->name);
 	mon_recorders_tell_of(self->track, MON_ON_END);
 	if (close_track(self->track))

@@ -45,7 +45,9 @@ bool parse_unnoted(struct mon_bytes file, const struct hints *hints,
 
 /* A running total.  Start with a zeroed one. */
 struct sum {
-	bool takes_any_program; /* or only profiles of one build */
+	bool takes_any_program;	  /* or only profiles of one build */
+	bool is_one_job;	  /* whatever the parts say */
+	bool keeps_every_process; /* apart; see threads.c */
 	struct profile profile;
 	size_t parts;
 	uint32_t last_program; /* the image of the last part's program */
@@ -53,7 +55,9 @@ struct sum {
 	struct table images, threads, arcs, contexts;
 	struct table files, blocks; /* paths with their ids; saved names */
 	uint32_t *file_images;
-	struct table jobs;
+	struct table jobs, processes;
+	struct table programs;	/* pairs of a job and a name */
+	uint64_t *program_runs; /* of each of those */
 	struct job_span *job_spans;
 };
 
@@ -71,6 +75,13 @@ void free_total(struct profile *total);
 /* For add_to_sum: gives the sum's number for each of a part's images. */
 void add_images(
     struct sum *sum, const struct mon_profile *part, uint32_t *numbers);
+
+/* The same for its threads, with their processes. */
+void add_threads(
+    struct sum *sum, const struct mon_profile *part, uint32_t *numbers);
+
+/* The only process of a profile that lists none. */
+struct mon_process sole_process(const struct mon_profile *mon);
 
 bool is_same_build(const struct mon_image *one, const struct mon_image *other);
 

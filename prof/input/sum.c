@@ -68,47 +68,14 @@ why_not_addable(
 	if (((total->mon.run[MON_FLAGS] ^ part->mon.run[MON_FLAGS]) &
 		MON_TIMED) != 0)
 		return "one is timed and the other sampled";
+	if (((total->mon.run[MON_FLAGS] ^ part->mon.run[MON_FLAGS]) &
+		MON_WATCHED) != 0)
+		return "only one was made with --wall";
 	if (!same_ranges(&total->mon, &part->mon, images))
 		return "they cover different ranges";
 	if (!same_histograms(total, part))
 		return "their histograms differ in range, size or rate";
 	return NULL;
-}
-
-/*
- * The nth thread of a name in each run shares a row: were every thread kept
- * apart, the sum would be as large as its inputs.
- */
-static void
-add_threads(struct sum *sum, const struct mon_profile *part, uint32_t *numbers)
-{
-	struct mon_profile *total = &sum->profile.mon;
-	uint64_t *seen = allocate(part->thread_count, sizeof(*seen));
-	struct table names = {.width = 1};
-
-	for (size_t i = 0; i < part->thread_count; i++) {
-		const struct mon_thread *thread = &part->threads[i];
-		uint64_t key[2] = {hash_text(thread->name)};
-		struct mon_thread *row;
-		uint32_t name;
-
-		table_add(&names, key, &name);
-		key[1] = seen[name]++;
-		if (table_add(&sum->threads, key, &numbers[i])) {
-			total->threads = make_room(total->threads,
-			    total->thread_count++, sizeof(*thread));
-			total->threads[numbers[i]] =
-			    (struct mon_thread){thread->id, 0,
-				arena_printf(
-				    &sum->profile.memory, "%s", thread->name)};
-		}
-		row = &total->threads[numbers[i]];
-		row->merged = mon_saturating_add(row->merged, thread->merged);
-		if (row->id != thread->id)
-			row->id = 0;
-	}
-	table_free(&names);
-	free(seen);
 }
 
 static uint64_t
@@ -195,6 +162,10 @@ add_context(
 		known->count = mon_saturating_add(known->count, context.count);
 		known->self_ns =
 		    mon_saturating_add(known->self_ns, context.self_ns);
+		known->blocked_ns =
+		    mon_saturating_add(known->blocked_ns, context.blocked_ns);
+		known->queued_ns =
+		    mon_saturating_add(known->queued_ns, context.queued_ns);
 	}
 	return index + 1;
 }
@@ -326,7 +297,6 @@ add_to_sum(struct sum *sum, const struct profile *part, struct refusal *why)
 	const char *why_not = NULL;
 
 	sum->jobs.width = 1;
-	sum->threads.width = 2;
 	sum->arcs.width = 4;
 	sum->contexts.width = 5;
 	add_images(sum, &part->mon, numbers.images);
@@ -359,6 +329,9 @@ finish_sum(struct sum *sum, struct profile *profile)
 	table_free(&sum->files);
 	table_free(&sum->blocks);
 	free(sum->file_images);
+	table_free(&sum->processes);
+	table_free(&sum->programs);
+	free(sum->program_runs);
 	table_free(&sum->jobs);
 	free(sum->job_spans);
 	table_free(&sum->threads);
@@ -373,6 +346,7 @@ free_total(struct profile *total)
 	for (size_t i = 0; i < total->mon.image_count; i++)
 		free(total->mon.images[i].names.data);
 	free(total->mon.images);
+	free(total->mon.processes);
 	free(total->mon.threads);
 	free(total->mon.arcs);
 	free(total->mon.contexts);

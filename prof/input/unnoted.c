@@ -159,7 +159,7 @@ describe_run(struct profile *profile)
 	mon->images->flags = MON_IMAGE_PROGRAM;
 	mon->threads =
 	    arena_allocate(&profile->memory, 1, sizeof(*mon->threads));
-	*mon->threads = (struct mon_thread){0, 1, ""};
+	*mon->threads = (struct mon_thread){.merged = 1, .name = ""};
 	mon->image_count = mon->thread_count = 1;
 	mon->run[MON_FLAGS] = MON_COMPLETE;
 	mon->run[MON_RUNS] = 1;

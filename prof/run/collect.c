@@ -87,7 +87,8 @@ add_to_a_group(struct collector *collector, const struct profile *part)
 	collector->groups = make_room(
 	    collector->groups, collector->group_count, sizeof(*group));
 	group = &collector->groups[collector->group_count++];
-	*group = (struct group){.sum.takes_any_program = true};
+	*group = (struct group){
+	    .sum = {.takes_any_program = true, .is_one_job = true}};
 	add_to_group(group, part);
 }
 

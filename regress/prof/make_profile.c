@@ -9,6 +9,8 @@
  *	fact NAME|NUMBER VALUE
  *	arc THREAD SITE-IMAGE SITE IMAGE CALLEE CALLS
  *	pc|return|hook|gap|entry PARENT THREAD IMAGE ADDRESS COUNT MICROSECONDS
+ *	waits BLOCKED QUEUED		in microseconds, of the last context
+ *	idle				of the last thread
  *	elided				of the last context
  *	site IMAGE ADDRESS		likewise
  *
@@ -31,7 +33,7 @@ static const char *const facts[] = {"flags", "pid", "parent", "started",
     "slow_threads", "refused_starts", "deep_stacks", "waiting_ns", "in_step_ns",
     "uncounted_images", "coroutine_switches", "vfork_calls", "job",
     "doubtful_ns", "span_ns", "masked_ns", "calling_children", "children_held",
-    "left_out", NULL};
+    "left_out", "excess_ns", NULL};
 static const char *const kinds[] = {
     "", "pc", "return", "hook", "gap", "entry", NULL};
 
@@ -238,6 +240,12 @@ read_line(struct mon_profile *profile, const char *kind)
 		read_arc(&arcs[next(&profile->arc_count)]);
 	} else if (strcmp(kind, "elided") == 0) {
 		last_context(profile)->elided = true;
+	} else if (strcmp(kind, "waits") == 0) {
+		last_context(profile)->blocked_ns = number() * 1000;
+		last_context(profile)->queued_ns = number() * 1000;
+		profile->run[MON_FLAGS] |= MON_WATCHED;
+	} else if (strcmp(kind, "idle") == 0 && profile->thread_count > 0) {
+		threads[profile->thread_count - 1].flags |= MON_THREAD_IDLE;
 	} else if (strcmp(kind, "site") == 0) {
 		read_place(&last_context(profile)->site);
 	} else {
