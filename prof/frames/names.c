@@ -41,6 +41,7 @@ static size_t
 common_length(struct function *const *group, size_t count)
 {
 	const char *first = after_return_type(group[0]->full_name);
+	const char *hash = find_rust_hash(first);
 	size_t length = strlen(first) + 1;
 
 	for (size_t i = 1; i < count; i++) {
@@ -53,6 +54,9 @@ common_length(struct function *const *group, size_t count)
 	}
 	if (length > strlen(first))
 		return strlen(first);
+	/* In Rust's older mangling, instances differ only in their hashes. */
+	if (hash != NULL && *hash == ':' && first + length > hash)
+		return 0;
 	/* A function and a template of one name: f(int) and f<char>(). */
 	if (length > 0 && first[length] != '\0' &&
 	    strchr("<(", first[length]) != NULL)
@@ -255,14 +259,14 @@ demangle_shown(struct frames *frames, const uint32_t *shown, size_t count,
 	free(names);
 }
 
-/* Whether any name is of Fortran or of C++, perhaps demangled by nm -C. */
+/* Whether any name is of C++, Rust or Fortran, perhaps demangled by nm -C. */
 static bool
-has_cxx_or_fortran(const struct frames *frames)
+has_encoded_names(const struct frames *frames)
 {
 	for (size_t i = 0; i < frames->function_count; i++)
 		if (is_mangled(frames->functions[i].name) ||
 		    strstr(frames->functions[i].name, "_MOD_") != NULL ||
-		    strchr(frames->functions[i].name, '(') != NULL)
+		    strpbrk(frames->functions[i].name, "(:") != NULL)
 			return true;
 	return false;
 }
@@ -274,7 +278,7 @@ name_functions(
 	const bool needs_demangling =
 	    (options->names != RAW_NAMES || options->only.count > 0 ||
 		options->hide.count > 0) &&
-	    has_cxx_or_fortran(frames);
+	    has_encoded_names(frames);
 	uint32_t *shown;
 	size_t count = 0;
 	bool *is_used;

@@ -12,7 +12,11 @@ is_mangled(const char *name)
 				      "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 				      "0123456789_.$@";
 
-	return strncmp(name, "_Z", 2) == 0 &&
+	/* In Rust's v0 a path follows _R, and each part has its length. */
+	return name[0] == '_' &&
+	    (name[1] == 'Z' ||
+		(name[1] == 'R' && (name[2] == 'N' || name[2] == 'I') &&
+		    strpbrk(name, "123456789") != NULL)) &&
 	    name[strspn(name, letters)] == '\0';
 }
 

@@ -1,4 +1,4 @@
-/* Gives C++ functions their source names. */
+/* Gives C++ and Rust functions their source names. */
 #ifndef PROF_SYMBOLS_DEMANGLE_H
 #define PROF_SYMBOLS_DEMANGLE_H
 

@@ -273,17 +273,37 @@ shorten_cxx(const char *name, struct arena *arena)
 	return shorter;
 }
 
+/* Without its hashes, Rust is still known by "<T as U>::f" and by "f::<T>". */
+static bool
+is_rust(const char *name, const char *bracket)
+{
+	return find_rust_hash(name) != NULL ||
+	    (bracket != NULL && *bracket == '<' &&
+		(bracket == name || bracket[-1] == ':') &&
+		strstr(name, "::") != NULL && !begins(bracket, "<lambda") &&
+		!begins(bracket, "<unnamed"));
+}
+
+/* Go has a dot after its package, as in "p.(*T).f" and "p.F[chan<- int]". */
+static bool
+is_go(const char *name, const char *bracket)
+{
+	const char *dot = strchr(name, '.'), *scope = strstr(name, "::");
+
+	return dot != NULL && dot > name && dot < bracket &&
+	    (scope == NULL || scope > dot);
+}
+
 const char *
 short_name(const char *name, struct arena *arena)
 {
 	const char *bracket = strpbrk(name, "(<");
 	const char *mark;
 
-	/* Not Rust's "<T as U>::f" or "f::<T>", nor Go's "p.(*T).f". */
-	if (bracket != NULL && *name != '<' &&
-	    (bracket == name ||
-		(bracket[-1] != '.' &&
-		    (bracket[-1] != ':' || *bracket != '<'))))
+	if (is_rust(name, bracket))
+		return shorten_rust(name, arena);
+	if (bracket != NULL && *name != '<' && !is_go(name, bracket) &&
+	    (bracket == name || bracket[-1] != ':' || *bracket != '<'))
 		return shorten_cxx(name, arena);
 	if (begins(name, "__") && (mark = strstr(name, MODULE_MARK)) != NULL &&
 	    mark > name + 2 && mark[strlen(MODULE_MARK)] != '\0' &&

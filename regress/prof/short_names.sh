@@ -62,9 +62,68 @@ test_other_languages() {
 	__my_mod_MOD___copy_t.part.0 => my_mod::__copy_t.part.0
 	__DO_MOD_THING => __DO_MOD_THING
 	plain.constprop.0 => plain.constprop.0
-	<T as core::fmt::Debug>::fmt => <T as core::fmt::Debug>::fmt
-	main.(*T).run => main.(*T).run
 	a+b (not C++) => a+b (not C++)
 	unbalanced<int(char => unbalanced<int(char
 	EOF
+}
+
+test_go_names_are_kept() {
+	shortens <<-'EOF'
+	main.(*T).run => main.(*T).run
+	example.org/a/b.(*List[go.shape.int]).Push.func1 => example.org/a/b.(*List[go.shape.int]).Push.func1
+	main.Map[go.shape.func(int) bool] => main.Map[go.shape.func(int) bool]
+	main.Send[go.shape.chan<- int] => main.Send[go.shape.chan<- int]
+	type:.eq.struct { a int; f func() } => type:.eq.struct { a int; f func() }
+	type:.eq.[2]main.T => type:.eq.[2]main.T
+	EOF
+}
+
+test_rust() {
+	shortens <<-'EOF'
+	a::f::h0123456789abcdef => a::f
+	a::e::h0123456789abcdef.cold => a::e.cold
+	a::Grid<T>::new::h0123456789abcdef => a::Grid::new
+	a::g::{{closure}}::h0123456789abcdef => a::g::{closure}
+	core::ptr::drop_in_place<a::B<fn() -> u8>>::h0123456789abcdef => core::ptr::drop_in_place
+	<a::Grid<T> as core::fmt::Display>::fmt::h0123456789abcdef => <a::Grid as Display>::fmt
+	core::num::<impl core::ops::Add<u8> for u32>::add::h0123456789abcdef => core::num::<impl Add for u32>::add
+	core::slice::<impl [T]>::sort::h0123456789abcdef => core::slice::<impl [T]>::sort
+	b[1f]::f => b::f
+	b[1f]::g::<b[1f]::T, [u8; 4]>::{closure#1} => b::g::{closure#1}
+	<b[1f]::Grid<u32>>::new => b::Grid::new
+	<[b[1f]::T]>::len => <[b::T]>::len
+	<dyn b[1f]::Any>::is::<u8> => <dyn b::Any>::is
+	<&mut b[1f]::W<u8> as c[e]::io::Write>::flush => <&mut b::W as Write>::flush
+	<<b[1f]::Once>::call<u8>::{closure#0} as c[e]::FnOnce<(u8,)>>::call_once::{shim:vtable#0} => <b::Once::call::{closure#0} as FnOnce>::call_once::{shim:vtable#0}
+	<fn(u8) -> u8 as c[e]::Fn<(u8,)>>::call => <fn(u8) -> u8 as Fn>::call
+	<T as core::fmt::Debug>::fmt => <T as Debug>::fmt
+	c::h::<u8> => c::h
+	c::h0123 => c::h0123
+	<b[1f]::T as c[e]::U::f => <b[1f]::T as c[e]::U::f
+	EOF
+}
+
+# Instances of one generic function stay apart, by an argument if there is one.
+test_rust_is_demangled() {
+	need c++filt
+	[ "$(c++filt _RNvC1a1f)" != _RNvC1a1f ] || skip "this c++filt has no Rust v0"
+	image prog 11111111 <<-EOF
+	global _RINvCs1234_4demo4eachhE 16
+	global _RINvCs1234_4demo4eachmE 16
+	global _ZN4demo11Of\$LT\$T\$GT\$3new17h0123456789abcdefE 16
+	global _ZN4demo11Of\$LT\$T\$GT\$3new17hfedcba9876543210E 16
+	global _RNG_seed2 16
+	EOF
+	profile mon.out </dev/null
+	exits 0 prof --names=short -ahz prog
+	cut -c 45- out >got
+	same got <<-EOF
+	demo::each (u8)
+	demo::each (u32)
+	demo::Of::new (0x10020)
+	demo::Of::new (0x10030)
+	_RNG_seed2
+	EOF
+	exits 0 prof -Cz --only=demo::each prog
+	equal "$(grep -c 'demo.*::each::<u' out)" 2 "rows"
 }
