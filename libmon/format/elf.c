@@ -199,10 +199,11 @@ mon_elf_zlib_stream(
 {
 	const size_t skip = COMPRESSION_SIZE[elf->is_wide];
 
-	if (section.size <= skip ||
-	    field(elf, section.data, 0, 0, 4) != ELFCOMPRESS_ZLIB)
+	if (section.size <= skip)
 		return (struct mon_bytes){0};
 	*size = word(elf, section.data, 4, 8);
+	if (field(elf, section.data, 0, 0, 4) != ELFCOMPRESS_ZLIB)
+		return (struct mon_bytes){0};
 	return (struct mon_bytes){section.data + skip, section.size - skip};
 }
 

@@ -101,7 +101,7 @@ bool mon_elf_symbol(const struct mon_elf *elf, struct mon_bytes table,
 bool mon_elf_relocation(const struct mon_elf *elf, struct mon_bytes table,
     bool has_addends, size_t index, struct mon_elf_relocation *relocation);
 
-/* A compressed section's zlib stream, or no data, and its size unpacked. */
+/* A compressed section's size unpacked, and its stream if that is zlib's. */
 struct mon_bytes mon_elf_zlib_stream(
     const struct mon_elf *elf, struct mon_bytes section, uint64_t *size);
 

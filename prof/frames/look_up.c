@@ -183,7 +183,7 @@ look_up_image(
 	const struct object *object =
 	    frames->symbols->images[lookup->image].object;
 	uint64_t *addresses = allocate(count, sizeof(*addresses));
-	const struct source_query query = {.path = object->debug_path,
+	const struct source_query query = {.object = object,
 	    .addresses = addresses,
 	    .count = count,
 	    .wants_survey = lookup->shows_inlining &&
@@ -197,7 +197,7 @@ look_up_image(
 	if (object->saved != NULL) {
 		look_up_saved(object->saved, &query, &frames->memory, &answer);
 	} else if (!look_up_source(&query, &frames->memory, &answer,
-		       lookup->advice, &why)) {
+		       lookup->shows_inlining ? lookup->advice : NULL, &why)) {
 		frames->has_lines = false;
 		if (options->lines || options->annotate || options->inlining)
 			advise(lookup->advice, "%s", why.text);

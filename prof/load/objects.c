@@ -3,12 +3,8 @@
 
 #include "input/input.h"
 #include "load/load.h"
+#include "load/nameless.h"
 #include "symbols/saved.h"
-
-enum {
-	MOST_MENTIONED = 5,
-	NOTABLE_PART = 10 /* one in so many */
-};
 
 static const char *
 find_file(const struct options *options, struct inputs *inputs, size_t number,
@@ -61,67 +57,6 @@ load_object(const struct options *options, struct inputs *inputs, size_t number,
 		inputs->profile.path, image->path);
 }
 
-/* Warns of a stripped program or, under --run, of any costly stripped image. */
-static void
-mention_stripped(const struct inputs *inputs, struct advice *advice)
-{
-	const struct mon_profile *mon = &inputs->profile.mon;
-	const bool is_from_run = (mon->run[MON_FLAGS] & MON_FROM_RUN) != 0;
-	uint64_t *times = allocate(inputs->object_count, sizeof(*times));
-	uint64_t total = 0;
-
-	for (size_t i = 0; is_from_run && i < mon->context_count; i++) {
-		times[mon->contexts[i].place.image] += mon->contexts[i].self_ns;
-		total += mon->contexts[i].self_ns;
-	}
-	for (size_t i = PROGRAM_IMAGE; i < inputs->object_count; i++)
-		if (inputs->objects[i].is_stripped &&
-		    (mon->images[i - 1].flags & MON_IMAGE_NO_FILE) == 0 &&
-		    (is_from_run ? times[i] > total / NOTABLE_PART :
-				   i == PROGRAM_IMAGE))
-			advise(advice, "%s: stripped, so %s share one row%s",
-			    inputs->objects[i].path,
-			    inputs->objects[i].symbol_count == 0 ?
-				"its functions" :
-				"the functions that it does not export",
-			    is_from_run && inputs->objects[i].saved == NULL ?
-				"; its debug symbols, if installed, would name "
-				"them" :
-				"");
-	free(times);
-}
-
-/* Names only a few: make may remove hundreds of the programs that it ran. */
-static void
-mention_missing_files(const struct options *options,
-    const struct inputs *inputs, struct advice *advice)
-{
-	const struct mon_profile *mon = &inputs->profile.mon;
-	size_t count = 0;
-
-	for (size_t i = 0; i < mon->image_count; i++) {
-		const char *trouble = inputs->troubles[i + 1];
-
-		if (trouble != NULL && count++ < MOST_MENTIONED)
-			advise(advice,
-			    "%s: the %s %s, so its functions share one row; %s",
-			    mon->images[i].path,
-			    (mon->images[i].flags & MON_IMAGE_PROGRAM) != 0 ?
-				"program" :
-				"library",
-			    trouble,
-			    options->command != NULL ?
-				"it must outlast the command to have names" :
-				"give the directory of the one that ran with "
-				"--search-path");
-	}
-	if (count > MOST_MENTIONED)
-		advise(advice,
-		    "%zu more programs or libraries have one row each, for "
-		    "such reasons",
-		    count - MOST_MENTIONED);
-}
-
 bool
 load_objects(const struct options *options, const struct object *program,
     struct inputs *inputs, struct advice *advice, struct refusal *why)
@@ -139,8 +74,7 @@ load_objects(const struct options *options, const struct object *program,
 	for (size_t i = PROGRAM_IMAGE; i < count; i++)
 		if (!load_object(options, inputs, i, advice, why))
 			return false;
-	mention_stripped(inputs, advice);
-	mention_missing_files(options, inputs, advice);
+	mention_nameless(options, inputs, advice);
 	return true;
 }
 

@@ -127,7 +127,8 @@ put_symbols(struct encoder *encoder, const struct kept_names *names)
 		const struct function *function = &names->functions[i];
 		uint64_t fields[5] = {
 		    (function->is_static ? SAVED_STATIC : 0U) |
-		    (function->is_stub ? SAVED_STUB : 0U)};
+		    (function->is_stub ? SAVED_STUB : 0U) |
+		    (function->is_runtime ? SAVED_RUNTIME : 0U)};
 
 		if (!names->is_kept[i])
 			continue;
@@ -145,7 +146,7 @@ put_source(struct encoder *encoder, const struct kept_names *names,
     struct advice *advice)
 {
 	const struct object *object = names->object;
-	const struct source_query query = {.path = object->debug_path,
+	const struct source_query query = {.object = object,
 	    .addresses = names->addresses,
 	    .count = names->address_count,
 	    .wants_survey = names->has_counts};

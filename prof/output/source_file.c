@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "symbols/debuginfod.h"
 #include "system/system.h"
 
 #define SOURCE_LIMIT (256 * MEBIBYTE)
@@ -48,11 +49,18 @@ read_source(const struct report *report, const struct options *options,
     struct advice *advice, struct refusal *why)
 {
 	const char *named = report->frames->positions.files.items[number];
-	const char *image =
-	    report->images[report->functions[function].image].path;
+	const struct image *image =
+	    &report->images[report->functions[function].image];
+	const char *cached = NULL;
 
 	*file = (struct source_file){0};
-	file->path = find_source(report, options, named, &file->memory);
+	/* What was fetched by build id is the very text that was compiled. */
+	if (image->object != NULL)
+		cached = cached_source(
+		    build_id_of(image->object), named, &file->memory);
+	file->path = cached != NULL ?
+	    cached :
+	    find_source(report, options, named, &file->memory);
 	if (file->path == NULL)
 		set_refusal(why,
 		    "%s: no such file; give its directory with --search-path",
@@ -62,12 +70,15 @@ read_source(const struct report *report, const struct options *options,
 		arena_free(&file->memory);
 		return false;
 	}
-	if (image != NULL && is_regular_file(image) &&
-	    modification_time(file->path) > modification_time(image))
+	if (cached == NULL && image->path != NULL &&
+	    is_regular_file(image->path) &&
+	    modification_time(file->path) > modification_time(image->path))
 		advise(advice,
 		    "%s: newer than %s; if it was edited, the margin is beside "
 		    "the wrong lines",
-		    file->path, image);
+		    file->path, image->path);
+	if (cached != NULL)
+		file->path = named;
 	end_lines_with_newlines(file->contents);
 	file->text = (const char *)file->contents.data;
 	file->end = file->text + file->contents.size;

@@ -6,7 +6,7 @@
 
 /* The text has no byte order mark, and its lines end with LF or CR LF. */
 struct source_file {
-	const char *path; /* where it was found */
+	const char *path; /* where it was found, unless in debuginfod's cache */
 	const char *text, *end;
 	struct mon_bytes contents;
 	struct arena memory;

@@ -68,6 +68,17 @@ elf_read_section(
 	return (struct mon_bytes){0};
 }
 
+struct mon_bytes
+elf_read_optional(struct elf *elf, const char *name)
+{
+	const struct mon_elf_section *section = elf_section_named(elf, name);
+
+	if (section == NULL || section->type == MON_SHT_NOBITS ||
+	    section->is_compressed)
+		return (struct mon_bytes){0};
+	return elf_read_section(elf, section, elf->names);
+}
+
 static struct mon_bytes
 read_scratch(void *elf, uint64_t offset, uint64_t size)
 {
@@ -147,5 +158,22 @@ read_elf(FILE *file, uint64_t size, const char *path, struct arena *arena,
 		free(object->symbols);
 		object->symbols = NULL;
 	}
+	return read;
+}
+
+bool
+read_elf_identity(const char *path, struct arena *arena, struct object *object)
+{
+	struct elf elf = {
+	    .size = file_size(path), .object = object, .names = arena};
+	bool read;
+
+	*object = (struct object){.path = path};
+	if (!starts_with(path, MON_ELF_MAGIC) ||
+	    (elf.file = open_input(path)) == NULL)
+		return false;
+	read = elf_open(&elf) && elf_read_identity(&elf);
+	arena_free(&elf.scratch);
+	fclose(elf.file);
 	return read;
 }

@@ -12,6 +12,7 @@ struct elf {
 	struct mon_elf_section *sections;
 	const struct mon_elf_section *descriptors; /* ppc64's .opd, or NULL */
 	uint64_t note_bytes;			   /* read so far */
+	uint64_t build_id_at; /* the offset of the notes that have it */
 	struct object *object;
 	struct arena *names;
 	struct arena scratch;
@@ -36,7 +37,10 @@ const struct mon_elf_section *elf_section_named(
 struct mon_bytes elf_read_section(struct elf *elf,
     const struct mon_elf_section *section, struct arena *arena);
 
-/* These fill in the object: its bounds, ids and debug link; and its symbols. */
+/* For a section that one can do without: no bytes unless it can be read. */
+struct mon_bytes elf_read_optional(struct elf *elf, const char *name);
+
+/* These fill in the object: its bounds, ids and links; and its symbols. */
 bool elf_read_identity(struct elf *elf);
 bool elf_read_symbols(struct elf *elf);
 

@@ -1,17 +1,26 @@
-/* What an ELF file is known by: its build id or code, and its debug link. */
+/* What an ELF file is known by: its build id or code, and its links to others.
+ */
 #include <string.h>
 
 #include "format/remarks.h"
 #include "symbols/elf_file.h"
 
 enum {
-	MOST_NOTE_BYTES = 65536 /* searched in all for a build id */
+	MOST_NOTE_BYTES = 65536, /* searched in all for a build id */
+	SUP_FLAG_AT = 2,
+	SUP_NAME_AT = 3
 };
+
+static void
+set_build_id(struct object *object, struct mon_bytes id)
+{
+	object->build_id_size = id.size < MON_ID_MAX ? id.size : MON_ID_MAX;
+	memcpy(object->build_id, id.data, object->build_id_size);
+}
 
 static bool
 read_notes(struct elf *elf, uint64_t offset, uint64_t size, uint64_t alignment)
 {
-	struct object *object = elf->object;
 	struct mon_bytes notes, id;
 
 	if (size == 0 || size > MOST_NOTE_BYTES - elf->note_bytes)
@@ -20,9 +29,8 @@ read_notes(struct elf *elf, uint64_t offset, uint64_t size, uint64_t alignment)
 	notes = elf_read_part(elf, offset, size, &elf->scratch);
 	id = mon_elf_build_id(notes, alignment, elf->header.big_endian);
 	if (id.data != NULL) {
-		object->build_id_size =
-		    id.size < MON_ID_MAX ? id.size : MON_ID_MAX;
-		memcpy(object->build_id, id.data, object->build_id_size);
+		set_build_id(elf->object, id);
+		elf->build_id_at = offset;
 	}
 	return notes.data != NULL;
 }
@@ -42,17 +50,20 @@ read_note_sections(struct elf *elf)
 	return true;
 }
 
+/* A separate debug file may have the segment's size, but not its bytes. */
 static bool
 read_code_id(struct elf *elf, const struct mon_elf_segment *segment)
 {
+	struct object *object = elf->object;
 	struct arena memory = {0};
 	const struct mon_bytes code =
 	    elf_read_part(elf, segment->offset, segment->file_size, &memory);
 
-	if (code.data != NULL)
-		mon_code_id(code.data, code.size, elf->object->code_id);
+	object->has_code_id = code.data != NULL;
+	if (object->has_code_id)
+		mon_code_id(code.data, code.size, object->code_id);
 	arena_free(&memory);
-	return code.data != NULL;
+	return object->has_code_id || object->build_id_size > 0;
 }
 
 /* A separate debug file has the segment, but not its bytes. */
@@ -65,6 +76,10 @@ read_interpreter(struct elf *elf, const struct mon_elf_segment *segment)
 	return path.data == NULL ? "" : (char *)path.data;
 }
 
+/*
+ * The runtime finds a build id only through a PT_NOTE segment.  Go's linker
+ * leaves the id outside those, and the runtime then records the code's.
+ */
 static bool
 read_segments(struct elf *elf)
 {
@@ -73,6 +88,7 @@ read_segments(struct elf *elf)
 	    elf, header->segments_at, header->segments_size, &elf->scratch);
 	struct object *object = elf->object;
 	struct mon_elf_segment segment, first = {0};
+	bool is_id_in_segment = false;
 
 	if (table.data == NULL)
 		return false;
@@ -81,6 +97,9 @@ read_segments(struct elf *elf)
 		    !read_notes(elf, segment.offset, segment.file_size,
 			segment.alignment))
 			return false;
+		is_id_in_segment |= segment.type == MON_PT_NOTE &&
+		    object->build_id_size > 0 &&
+		    elf->build_id_at - segment.offset < segment.file_size;
 		if (segment.type == MON_PT_INTERP &&
 		    object->interpreter == NULL)
 			object->interpreter = read_interpreter(elf, &segment);
@@ -93,7 +112,7 @@ read_segments(struct elf *elf)
 		    mon_saturating_add(segment.address, segment.memory_size);
 	}
 	object->code_low = first.address;
-	return object->build_id_size > 0 || first.file_size == 0 ||
+	return is_id_in_segment || first.file_size == 0 ||
 	    read_code_id(elf, &first);
 }
 
@@ -116,6 +135,67 @@ read_debug_link(struct elf *elf)
 			sizeof(uint32_t), elf->header.big_endian);
 	}
 	return true;
+}
+
+/* Steps past a string, which is NULL if nothing follows it. */
+static const char *
+take_string(struct mon_bytes *rest)
+{
+	const char *string = (const char *)rest->data;
+	const size_t size = rest->size == 0 ? 0 : strlen(string) + 1;
+
+	if (size >= rest->size)
+		return NULL;
+	rest->data += size;
+	rest->size -= size;
+	return string;
+}
+
+/*
+ * dwz's own section has the shared file's name and then its build id.  DWARF
+ * 5's has a version, a flag, the name, and a checksum with its length.  The
+ * shared file has that section too, with the flag set, in place of a build id.
+ */
+static void
+read_shared_link(struct elf *elf)
+{
+	struct shared_debug_file link = {
+	    .id = elf_read_optional(elf, ".gnu_debugaltlink")};
+	const struct mon_bytes standard = elf_read_optional(elf, ".debug_sup");
+	uint64_t size;
+
+	if (standard.size <= SUP_NAME_AT) {
+		link.name = take_string(&link.id);
+		elf->object->shared = link;
+		return;
+	}
+	link.id = (struct mon_bytes){
+	    standard.data + SUP_NAME_AT, standard.size - SUP_NAME_AT};
+	if ((link.name = take_string(&link.id)) == NULL ||
+	    !mon_take_leb128(&link.id, &size) || size > link.id.size)
+		return;
+	link.id.size = (size_t)size;
+	if (standard.data[SUP_FLAG_AT] != 0)
+		set_build_id(elf->object, link.id);
+	else
+		elf->object->shared = link;
+}
+
+static void
+note_debug_sections(struct elf *elf)
+{
+	static const char *const names[] = {
+	    ".debug_info", ".zdebug_info", ".stab"};
+	struct object *object = elf->object;
+
+	for (size_t i = 0; i < COUNT_OF(names); i++) {
+		const struct mon_elf_section *section =
+		    elf_section_named(elf, names[i]);
+
+		object->has_debug_info |=
+		    section != NULL && section->type != MON_SHT_NOBITS;
+	}
+	read_shared_link(elf);
 }
 
 static bool
@@ -141,6 +221,8 @@ read_remarks(struct elf *elf)
 bool
 elf_read_identity(struct elf *elf)
 {
-	return read_note_sections(elf) && read_segments(elf) &&
-	    read_debug_link(elf) && read_remarks(elf);
+	if (!read_note_sections(elf) || !read_segments(elf))
+		return false;
+	note_debug_sections(elf);
+	return read_debug_link(elf) && read_remarks(elf);
 }

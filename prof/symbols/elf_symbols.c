@@ -191,6 +191,9 @@ elf_read_symbols(struct elf *elf)
 	    section_of_type(elf, MON_SHT_DYNSYM);
 
 	elf->object->is_stripped = all == NULL;
+	if (all == NULL)
+		elf->object->mini_debug_info =
+		    elf_read_optional(elf, ".gnu_debugdata");
 	if (exported != NULL && !look_for_libmon(elf, exported))
 		return false;
 	if (!read_descriptors(elf))

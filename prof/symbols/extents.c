@@ -91,6 +91,8 @@ begin_function(
 		.end = size > 0 && end < symbol->limit ? end : symbol->limit,
 		.kind = NAMED_CODE,
 		.is_static = symbol->binding == LOCAL,
+		.is_weak = symbol->binding == WEAK,
+		.is_runtime = symbol->is_runtime,
 		.is_stub = symbol->is_stub});
 	cutter->last_is_sized = size > 0;
 }

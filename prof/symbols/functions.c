@@ -52,19 +52,59 @@ join_copies_of_marks(struct symbols *symbols, const struct image *image)
 	table_free(&marks);
 }
 
-static void
-fold_statics(struct symbols *symbols, const struct image *image)
+/* The C library's start files, which come before the program's first static. */
+static bool
+is_start_up(const struct function *function)
 {
+	static const char *const names[] = {"_init", "_start", "__start",
+	    "___start", "_start_c", "__gmon_start__",
+	    "_dl_relocate_static_pie"};
+
+	for (size_t i = 0; *function->name == '_' && i < COUNT_OF(names); i++)
+		if (strcmp(function->name, names[i]) == 0)
+			return true;
+	return false;
+}
+
+/* In a static program the C library, known by exit(), follows the runtime. */
+static uint32_t
+end_of_own_code(const struct symbols *symbols, const struct image *image)
+{
+	const uint32_t end = image->first + image->count;
+	uint32_t runtime = end;
+
+	for (uint32_t i = image->first; i < end; i++) {
+		const struct function *function = &symbols->functions[i];
+
+		if (runtime == end && function->is_runtime)
+			runtime = i;
+		if (runtime != end && strcmp(function->name, "exit") == 0)
+			return runtime;
+	}
+	return end;
+}
+
+/*
+ * Gives each of a program's statics to the global function before it, unless
+ * that is not the program's own.  Older profiles do not tell, and are folded as
+ * they always were.
+ */
+static void
+fold_statics(struct symbols *symbols, const struct image *image, bool has_notes)
+{
+	const uint32_t end = end_of_own_code(symbols, image);
 	uint32_t owner = image->unnamed;
 
-	for (uint32_t i = image->first; i < image->first + image->count; i++) {
-		/* The PLT precedes the first statics, but must not get their
-		 * time. */
-		if (symbols->functions[i].is_stub)
-			continue;
-		if (!symbols->functions[i].is_static)
+	for (uint32_t i = image->first; i < end; i++) {
+		struct function *function = &symbols->functions[i];
+
+		if (function->is_runtime || function->owner == symbols->hook ||
+		    (has_notes && is_start_up(function)))
+			owner = image->unnamed;
+		else if (function->is_static && !function->is_stub)
+			function->owner = owner;
+		else if (!function->is_stub)
 			owner = i;
-		symbols->functions[i].owner = owner;
 	}
 }
 
@@ -79,47 +119,13 @@ count_key(struct table *table, uint32_t *counts, uint64_t key)
 	return number;
 }
 
-/* Where libmon.a's code is in an image; empty if it is not there. */
-struct runtime_code {
-	uint64_t begins, ends;
-};
-
-static struct runtime_code
-find_runtime(const struct symbols *symbols, const struct image *image)
-{
-	struct runtime_code code = {UINT64_MAX, 0};
-
-	for (uint32_t i = image->first; i < image->first + image->count; i++) {
-		const struct function *function = &symbols->functions[i];
-
-		if (!function->is_static || *function->name != 'm')
-			continue;
-		if (strcmp(function->name, "mon_code_begins") == 0)
-			code.begins = function->address;
-		else if (strcmp(function->name, "mon_code_ends") == 0)
-			code.ends = function->address;
-	}
-	return code;
-}
-
-/* The runtime's wrappers of C library functions follow mon_code_ends. */
-static bool
-is_in_runtime(struct runtime_code code, const struct function *function)
-{
-	return function->address >= code.begins &&
-	    (function->address <= code.ends ||
-		(function->file != NULL &&
-		    strncmp(function->file, "wrap_", strlen("wrap_")) == 0));
-}
-
 /*
  * Adds the source file to each function whose name is not unique, and the
  * address too if the file does not tell them apart.  A clash with one of
  * libmon.a's statics changes only libmon's label, not the user's.
  */
 static void
-qualify(struct symbols *symbols, const uint32_t *suspects, size_t count,
-    struct runtime_code runtime)
+qualify(struct symbols *symbols, const uint32_t *suspects, size_t count)
 {
 	uint32_t *runtime_counts = allocate(count, 2 * sizeof(uint32_t));
 	uint32_t *numbers = allocate(count, 2 * sizeof(*numbers));
@@ -134,15 +140,13 @@ qualify(struct symbols *symbols, const uint32_t *suspects, size_t count,
 		    count_key(&table, counts, hash_text(function->name));
 		numbers[2 * i + 1] =
 		    count_key(&table, counts, hash_with_file(function));
-		runtime_counts[numbers[2 * i]] +=
-		    is_in_runtime(runtime, function);
+		runtime_counts[numbers[2 * i]] += function->is_runtime;
 	}
 	for (size_t i = 0; i < count; i++) {
 		struct function *function = &symbols->functions[suspects[i]];
 		const char *file = function->file;
-		const uint32_t ignored = is_in_runtime(runtime, function) ?
-		    0 :
-		    runtime_counts[numbers[2 * i]];
+		const uint32_t ignored =
+		    function->is_runtime ? 0 : runtime_counts[numbers[2 * i]];
 
 		if (counts[numbers[2 * i]] - ignored == 1)
 			continue;
@@ -185,8 +189,7 @@ tell_namesakes_apart(struct symbols *symbols, const struct image *image)
 		suspects[suspect_count++] = (uint32_t)pairs[i].value;
 	}
 	if (suspect_count > 0)
-		qualify(symbols, suspects, suspect_count,
-		    find_runtime(symbols, image));
+		qualify(symbols, suspects, suspect_count);
 	free(suspects);
 	free(pairs);
 }
@@ -209,7 +212,7 @@ is_hook_thunk(const struct function *function)
 	return false;
 }
 
-/* The hook has one row, in whichever image its code lies. */
+/* The runtime's own work has one row, in whichever image its code lies. */
 static void
 join_hook(struct symbols *symbols, const struct image *image)
 {
@@ -218,7 +221,8 @@ join_hook(struct symbols *symbols, const struct image *image)
 	for (uint32_t i = image->first; i < image->first + image->count; i++) {
 		struct function *function = &symbols->functions[i];
 
-		if (is_hook_thunk(function) ||
+		if ((function->is_runtime && !function->is_stub) ||
+		    is_hook_thunk(function) ||
 		    (*function->name == *name &&
 			strcmp(function->name, name) == 0))
 			function->owner = symbols->hook;
@@ -286,6 +290,7 @@ list_symbols(const struct profile *profile, const struct object *objects,
     const struct options *options, struct symbols *symbols)
 {
 	const bool is_timed = (profile->mon.run[MON_FLAGS] & MON_TIMED) != 0;
+	const bool has_notes = profile->origin == FROM_NOTES;
 
 	*symbols =
 	    (struct symbols){.image_count = profile->mon.image_count + 1};
@@ -299,17 +304,21 @@ list_symbols(const struct profile *profile, const struct object *objects,
 		    .kind = HOOK_CODE});
 	for (uint32_t i = 0; i < symbols->image_count; i++) {
 		const struct image *image = &symbols->images[i];
+		const bool is_program = i == PROGRAM_IMAGE ||
+		    (i > PROGRAM_IMAGE &&
+			(profile->mon.images[i - 1].flags &
+			    MON_IMAGE_PROGRAM) != 0);
 
-		if (i > PROGRAM_IMAGE &&
-		    (profile->mon.images[i - 1].flags & MON_IMAGE_PROGRAM) != 0)
-			symbols->has_several_programs = true;
+		symbols->has_several_programs |=
+		    is_program && i > PROGRAM_IMAGE;
 		add_image(symbols, i, &objects[i]);
-		if (options->fold_statics)
-			fold_statics(symbols, image);
+		mark_runtime(symbols, image, has_notes);
+		if (has_notes)
+			join_hook(symbols, image);
+		if (options->fold_statics && is_program)
+			fold_statics(symbols, image, has_notes);
 		else
 			join_copies_of_marks(symbols, image);
-		if (profile->origin == FROM_NOTES)
-			join_hook(symbols, image);
 		tell_namesakes_apart(symbols, image);
 	}
 }

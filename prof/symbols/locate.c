@@ -1,11 +1,12 @@
-/* Finds the files that hold an image's symbols. */
+/* Finds and reads an image's file. */
 #include <sys/stat.h>
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "symbols/object.h"
+#include "symbols/debuginfod.h"
+#include "symbols/search.h"
 #include "system/system.h"
 
 struct search {
@@ -29,7 +30,7 @@ read_pe(const char *path, struct arena *arena, struct object *object,
 	return read;
 }
 
-static bool
+bool
 open_object(const char *path, struct arena *arena, struct object *object,
     struct refusal *why)
 {
@@ -52,107 +53,6 @@ open_object(const char *path, struct arena *arena, struct object *object,
 	return read;
 }
 
-static bool
-has_crc(const char *path, uint32_t expected)
-{
-	FILE *file = open_input(path);
-	char block[65536];
-	uint32_t crc = 0;
-	size_t size;
-
-	if (file == NULL)
-		return false;
-	while ((size = fread(block, 1, sizeof(block), file)) > 0)
-		crc = mon_crc32(crc, block, size);
-	fclose(file);
-	return crc == expected;
-}
-
-static bool
-try_debug_file(const struct search *search, const char *path)
-{
-	struct object *object = search->object, debug;
-
-	if (!open_object(path, search->arena, &debug, NULL))
-		return false;
-	if (debug.is_stripped || debug.build_id_size != object->build_id_size ||
-	    memcmp(debug.build_id, object->build_id, MON_ID_MAX) != 0 ||
-	    (debug.build_id_size == 0 &&
-		!has_crc(path, object->debug_link_crc))) {
-		free(debug.symbols);
-		return false;
-	}
-	/* Stubs are named from their code, which the debug file lacks. */
-	for (size_t i = 0; i < object->symbol_count; i++)
-		if (object->symbols[i].is_stub)
-			add_symbol(&debug, object->symbols[i]);
-	free(object->symbols);
-	object->starts = debug.starts;
-	object->ends = debug.ends;
-	object->symbols = debug.symbols;
-	object->symbol_count = debug.symbol_count;
-	object->names_seen = debug.names_seen;
-	object->traits |= debug.traits;
-	object->remarks |= debug.remarks;
-	object->debug_path = path;
-	object->is_stripped = false;
-	return true;
-}
-
-const char *
-path_by_build_id(
-    const char *directory, struct mon_bytes id, struct arena *arena)
-{
-	char digits[2 * MON_ID_MAX + 1];
-
-	for (size_t i = 0; i < id.size && i < MON_ID_MAX; i++)
-		snprintf(digits + 2 * i, 3, "%02x", id.data[i]);
-	return arena_printf(
-	    arena, "%s/.build-id/%.2s/%s.debug", directory, digits, digits + 2);
-}
-
-static bool
-try_debug_directory(const struct search *search, const char *directory)
-{
-	struct object *object = search->object;
-	struct arena *arena = search->arena;
-	const struct mon_bytes id = {object->build_id, object->build_id_size};
-
-	if (id.size > 0 &&
-	    try_debug_file(search, path_by_build_id(directory, id, arena)))
-		return true;
-	return object->debug_link != NULL &&
-	    (try_debug_file(search,
-		 arena_printf(arena, "%s/%s", directory, object->debug_link)) ||
-		try_debug_file(search,
-		    arena_printf(arena, "%s/%s", directory,
-			path_beside(arena, object->path, object->debug_link))));
-}
-
-/* The places are those in which gdb looks, and the search path. */
-static void
-find_debug_file(const struct search *search)
-{
-	const struct strings *directories = &search->options->search_path;
-	const char *path = search->object->path;
-	const char *link = search->object->debug_link;
-	struct arena *arena = search->arena;
-
-	if (link != NULL &&
-	    (try_debug_file(search, path_beside(arena, path, link)) ||
-		try_debug_file(search,
-		    path_beside(
-			arena, path, arena_printf(arena, ".debug/%s", link)))))
-		return;
-	for (size_t i = 0; i < directories->count; i++)
-		if (try_debug_directory(search, directories->items[i]) ||
-		    try_debug_directory(search,
-			arena_printf(arena, "%s" DEBUG_DIRECTORY,
-			    directories->items[i])))
-			return;
-	try_debug_directory(search, DEBUG_DIRECTORY);
-}
-
 bool
 read_object(const char *path, const struct options *options,
     struct arena *arena, struct object *object, struct advice *advice,
@@ -161,9 +61,7 @@ read_object(const char *path, const struct options *options,
 	if (!open_object(path, arena, object, why))
 		return object->path != NULL && !object->is_binary &&
 		    read_through_nm(path, arena, object, advice, why);
-	if (object->is_stripped)
-		find_debug_file(
-		    &(struct search){options, arena, object, advice});
+	add_debug_files(object, &options->search_path, arena);
 	resolve_descriptors(object);
 	return true;
 }
@@ -185,6 +83,46 @@ try_library(const struct search *search, const struct mon_image *image,
 	free(search->object->symbols);
 	*trouble = "has changed since the run";
 	return false;
+}
+
+/* A debug file has the same build id as the library, but none of its code. */
+static bool
+has_code(const struct object *object)
+{
+	return object->extent_count > 0 &&
+	    object->extents->offset != NOT_IN_FILE;
+}
+
+/* Tries the files that have the image's id, and debug files only at the end. */
+static bool
+try_by_id(const struct search *search, const struct mon_image *image)
+{
+	const struct strings *directories = &search->options->search_path;
+	const struct mon_bytes id = {(uint8_t *)image->id, image->id_size};
+	const char *debug_file = NULL, *cached, *trouble;
+	struct strings paths = {0};
+	bool is_found = false;
+
+	list_copies(directories, image, &paths);
+	if ((image->flags & MON_IMAGE_CODE_ID) == 0) {
+		cached = cached_file(id, "executable", search->arena);
+		if (cached != NULL)
+			append_string(&paths, cached);
+		list_debug_paths(directories, id, search->arena, &paths);
+	}
+	for (size_t i = 0; !is_found && i < paths.count; i++) {
+		if (!try_library(search, image, paths.items[i], &trouble))
+			continue;
+		is_found = has_code(search->object);
+		if (!is_found) {
+			free(search->object->symbols);
+			debug_file = paths.items[i];
+		}
+	}
+	free(paths.items);
+	return is_found ||
+	    (debug_file != NULL &&
+		try_library(search, image, debug_file, &trouble));
 }
 
 const char *
@@ -211,7 +149,8 @@ find_image(const struct mon_image *image, const struct options *options,
 		&search, image, path_here(image->path, arena), &trouble) ||
 	    (image->id_size > 0 &&
 		try_library(&search, image, path_beside(arena, program, name),
-		    &trouble)))
+		    &trouble)) ||
+	    try_by_id(&search, image))
 		return NULL;
 	return trouble;
 }

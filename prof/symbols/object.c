@@ -69,6 +69,33 @@ add_symbol(struct object *object, struct symbol symbol)
 	object->symbols[object->symbol_count++] = symbol;
 }
 
+struct mon_bytes
+build_id_of(const struct object *object)
+{
+	return (struct mon_bytes){
+	    (uint8_t *)object->build_id, object->build_id_size};
+}
+
+/* A longer id than a profile can hold is known by its beginning. */
+bool
+has_build_id(const struct object *object, struct mon_bytes id)
+{
+	const size_t size = id.size < MON_ID_MAX ? id.size : MON_ID_MAX;
+
+	return size == object->build_id_size &&
+	    memcmp(id.data, object->build_id, size) == 0;
+}
+
+const char *
+id_as_text(struct mon_bytes id, struct arena *arena)
+{
+	char *digits = arena_allocate(arena, id.size + 1, 2);
+
+	for (size_t i = 0; i < id.size; i++)
+		snprintf(digits + 2 * i, 3, "%02x", id.data[i]);
+	return digits;
+}
+
 bool
 is_object_of(const struct object *object, const struct mon_image *image)
 {
@@ -77,9 +104,8 @@ is_object_of(const struct object *object, const struct mon_image *image)
 	if ((image->flags & MON_IMAGE_CODE_ID) != 0)
 		return image->id_size == MON_CODE_ID_SIZE &&
 		    memcmp(image->id, object->code_id, MON_CODE_ID_SIZE) == 0;
-	/* A longer id than a profile can hold is known by its beginning. */
-	return image->id_size == object->build_id_size &&
-	    memcmp(image->id, object->build_id, image->id_size) == 0;
+	return has_build_id(
+	    object, (struct mon_bytes){(uint8_t *)image->id, image->id_size});
 }
 
 void
@@ -105,6 +131,14 @@ extent_after(const struct object *object, uint64_t address)
 			high = middle;
 	}
 	return low < object->extent_count ? &object->extents[low] : NULL;
+}
+
+uint64_t
+stream_size(FILE *file)
+{
+	const long size = fseek(file, 0, SEEK_END) == 0 ? ftell(file) : 0;
+
+	return size > 0 ? (uint64_t)size : 0;
 }
 
 bool

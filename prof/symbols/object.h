@@ -9,7 +9,6 @@
 
 #define SYMBOLS_LIMIT (256 * MEBIBYTE) /* of a listing, or of an ELF table */
 #define PE_LIMIT (2047 * MEBIBYTE)
-#define DEBUG_DIRECTORY "/usr/lib/debug"
 
 enum binding {
 	LOCAL,
@@ -28,6 +27,7 @@ struct symbol {
 	bool is_label; /* not known to be a function */
 	bool is_ifunc;
 	bool is_stub;	    /* the linker's code for calling another function */
+	bool is_runtime;    /* as a saved profile says */
 	bool is_descriptor; /* the address is still in ppc64's .opd */
 };
 
@@ -63,16 +63,24 @@ enum trait {
 	HAS_LIBMON = 4
 };
 
+/* The file to which dwz moved what several debug files had in common. */
+struct shared_debug_file {
+	const char *name; /* as recorded; NULL if there is no such file */
+	struct mon_bytes id;
+	const char *path; /* where it was found, or NULL */
+};
+
 /* A program or library, or the listing that stands for one. */
 struct object {
 	const char *path;
-	const char *debug_path; /* where the symbols came from */
+	const char *debug_path; /* where its lines are to be read */
 
 	/* From a saved profile, in place of debug_path; or NULL. */
 	const struct saved_source *saved;
 
 	bool is_binary;	    /* ELF or PE, and not a listing */
 	bool is_stripped;   /* it has at most the names that it exports */
+	bool needs_xz;	    /* its MiniDebugInfo could not be unpacked */
 	bool seems_rebuilt; /* look_for_another_build() has warned of it */
 	unsigned traits;
 	unsigned remarks;	/* from moncc */
@@ -91,8 +99,10 @@ struct object {
 	const struct layout *layout;
 	uint8_t build_id[MON_ID_MAX];
 	size_t build_id_size;
-	uint8_t code_id[MON_CODE_ID_SIZE]; /* only without a build id */
-	const char *debug_link;		   /* or NULL */
+	uint8_t code_id[MON_CODE_ID_SIZE];
+	bool has_code_id;	/* only if the runtime can see no build id */
+	bool has_debug_info;	/* debug_path has DWARF or stabs */
+	const char *debug_link; /* or NULL */
 	uint32_t debug_link_crc;
 	uint16_t machine;
 	struct extent *extents; /* in order of address */
@@ -102,6 +112,8 @@ struct object {
 	const char *interpreter;      /* NULL if it needs no dynamic loader */
 	struct mon_bytes descriptors; /* big-endian ppc64's .opd */
 	uint64_t descriptors_address;
+	struct mon_bytes mini_debug_info; /* .gnu_debugdata, if is_stripped */
+	struct shared_debug_file shared;
 };
 
 /*
@@ -111,7 +123,14 @@ struct object {
 bool read_elf(FILE *file, uint64_t size, const char *path, struct arena *arena,
     struct object *object, struct refusal *why);
 
-/* The same for a Windows file, which is given whole. */
+/* 0 if it cannot be told. */
+uint64_t stream_size(FILE *file);
+
+/* Reads only the ids and links of any ELF file.  There is nothing to free. */
+bool read_elf_identity(
+    const char *path, struct arena *arena, struct object *object);
+
+/* As read_elf(), for a Windows file, which is given whole. */
 bool parse_pe(const char *path, struct mon_bytes contents, struct arena *arena,
     struct object *object, struct refusal *why);
 
@@ -143,6 +162,10 @@ const char *with_program_suffix(const char *path, struct arena *arena);
 /* False only if the two are known to differ. */
 bool is_object_of(const struct object *object, const struct mon_image *image);
 
+struct mon_bytes build_id_of(const struct object *object);
+bool has_build_id(const struct object *object, struct mon_bytes id);
+const char *id_as_text(struct mon_bytes id, struct arena *arena);
+
 /* For files without ids: refuses a profile with addresses outside the code. */
 bool fits_program(const struct profile *profile, const struct object *program,
     struct refusal *why);
@@ -167,10 +190,6 @@ const struct extent *extent_after(
 /* Reads from the object's own file; false unless all the bytes are code. */
 bool read_code(const struct object *object, FILE *file, uint64_t address,
     uint8_t *bytes, size_t size);
-
-/* "DIRECTORY/.build-id/ab/cdef.debug"; the id is not empty. */
-const char *path_by_build_id(
-    const char *directory, struct mon_bytes id, struct arena *arena);
 
 /* For ppc64, once any separate debug file has been read. */
 void resolve_descriptors(struct object *object);

@@ -326,6 +326,7 @@ read_identity(const struct reader *reader)
 	mon_pe_identify(pe, &image);
 	if ((image.flags & MON_IMAGE_CODE_ID) != 0) {
 		memcpy(object->code_id, image.id, MON_CODE_ID_SIZE);
+		object->has_code_id = true;
 	} else {
 		memcpy(object->build_id, image.id, image.id_size);
 		object->build_id_size = image.id_size;
@@ -362,6 +363,8 @@ read_tables(struct reader *reader)
 	read_identity(reader);
 	list_extents(reader);
 	read_debug_link(reader);
+	reader->object->has_debug_info =
+	    pe_section_named(pe, ".debug_info").size > 0;
 	reader->object->is_stripped =
 	    pe->symbols_at == 0 || pe->symbol_count == 0;
 	return reader->object->is_stripped ? read_exports(reader) :

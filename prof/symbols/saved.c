@@ -116,6 +116,7 @@ get_symbols(struct reader *reader)
 
 		symbol.binding = (flags & SAVED_STATIC) != 0 ? LOCAL : GLOBAL;
 		symbol.is_stub = (flags & SAVED_STUB) != 0;
+		symbol.is_runtime = (flags & SAVED_RUNTIME) != 0;
 		symbol.name = get_name(reader);
 		symbol.file = get_string(reader);
 		symbol.address += get_number(reader);

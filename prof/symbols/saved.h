@@ -13,6 +13,7 @@ enum {
 	SAVED_STRIPPED = 1,    /* of a block, beside moncc's remarks */
 	SAVED_STATIC = 1,      /* of a symbol */
 	SAVED_STUB = 2,	       /* likewise */
+	SAVED_RUNTIME = 4,     /* likewise */
 	SAVED_INLINED_COPY = 1 /* of a source function */
 };
 

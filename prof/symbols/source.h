@@ -31,8 +31,8 @@ struct source_frame {
 };
 
 struct source_query {
-	const char *path;	   /* an object's debug_path */
-	const uint64_t *addresses; /* at link time, in any order */
+	const struct object *object; /* one with a debug_path */
+	const uint64_t *addresses;   /* at link time, in any order */
 	size_t count;
 
 	/* Asks for every unit to be read, to find all the inlined copies. */
@@ -55,7 +55,7 @@ struct source_answer {
 /*
  * Everything is kept in the arena.  A file without debugging information is not
  * an error.  Even after a refusal the answer is safe to use, though any or all
- * of its frames may be NULL.
+ * of its frames may be NULL.  The advice is only of inlined functions.
  */
 bool look_up_source(const struct source_query *query, struct arena *arena,
     struct source_answer *answer, struct advice *advice, struct refusal *why);

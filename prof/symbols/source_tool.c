@@ -1,6 +1,6 @@
 /*
- * Asks addr2line about a file that prof cannot read: one with stabs, with zstd
- * compression, or of another format than ELF and PE.
+ * Asks addr2line about a file that prof cannot read: one with stabs, with a
+ * very large section, or of another format than ELF and PE.
  */
 #include <inttypes.h>
 #include <stdlib.h>
@@ -8,6 +8,7 @@
 
 #include "symbols/dwarf/dwarf.h"
 #include "symbols/filter.h"
+#include "symbols/object.h"
 
 /* "path:line", perhaps with " (discriminator N)"; "?" or 0 for no line. */
 static struct source_frame *
@@ -61,7 +62,8 @@ answer_from_addr2line(const struct source_query *query,
 {
 	const char *const arguments[] = {"addr2line", "--addresses",
 	    "--functions", "--inlines",
-	    arena_printf(pool->arena, "--exe=%s", query->path), NULL};
+	    arena_printf(pool->arena, "--exe=%s", query->object->debug_path),
+	    NULL};
 	FILE *input;
 	struct mon_bytes output;
 
@@ -71,8 +73,8 @@ answer_from_addr2line(const struct source_query *query,
 	for (size_t i = 0; input != NULL && i < query->count; i++)
 		fprintf(input, "%" PRIx64 "\n", query->addresses[i]);
 	if (input == NULL || !run_filter(arguments, input, &output, why))
-		return refuse(why, "%s: no lines: %s", query->path,
-		    why == NULL ? "" : why->text);
+		return refuse(why, "%s: no lines: %s",
+		    query->object->debug_path, why == NULL ? "" : why->text);
 	take_answers((char *)output.data, query->count, pool, answer);
 	free(output.data);
 	return true;

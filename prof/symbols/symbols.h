@@ -30,12 +30,16 @@ struct function {
 
 	/*
 	 * The function whose row stands for this code: itself, unless it is a
-	 * folded static or a copy of a mark.
+	 * folded static, a copy of a mark, or the runtime's own work.
 	 */
 	uint32_t owner;
 	uint8_t kind;
 	bool is_static;
-	bool is_stub; /* an entry of the PLT */
+	bool is_weak;	 /* unknown in a saved profile */
+	bool is_runtime; /* libmon's, though it may lie in the program */
+
+	/* It passes calls on: an entry of the PLT, or a wrapper of libmon's. */
+	bool is_stub;
 
 	/* From the frames stage. */
 	const char *source_name; /* which its inlined copies have, or NULL */
@@ -88,5 +92,12 @@ uint32_t add_function(
 /* For list_symbols: appends an image's named code, in order of address. */
 void cut_code(
     struct symbols *symbols, const struct object *object, uint32_t image);
+
+/*
+ * Likewise: sets is_runtime.  The wrappers become stubs, and so does the rest
+ * if there is no row of the hook to take it.
+ */
+void mark_runtime(
+    struct symbols *symbols, const struct image *image, bool has_hook);
 
 #endif

@@ -44,15 +44,12 @@ static bool
 read_vdso(FILE *file, const struct mon_image *image, struct arena *arena,
     struct object *object)
 {
-	long size;
 	bool is_read;
 
 	if (file == NULL)
 		return false;
-	size = fseek(file, 0, SEEK_END) == 0 ? ftell(file) : 0;
-	rewind(file);
-	is_read = size > 0 &&
-	    read_elf(file, (uint64_t)size, image->path, arena, object, NULL);
+	is_read =
+	    read_elf(file, stream_size(file), image->path, arena, object, NULL);
 	if (is_read && !is_object_of(object, image)) {
 		free(object->symbols);
 		is_read = false;

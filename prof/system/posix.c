@@ -71,6 +71,17 @@ is_same_file(const char *one, const char *other)
 	    a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
+const char *
+real_path(const char *path, struct arena *arena)
+{
+	char *real = realpath(path, NULL);
+
+	if (real != NULL)
+		path = arena_printf(arena, "%s", real);
+	free(real);
+	return path;
+}
+
 bool
 seek_to(FILE *file, uint64_t offset)
 {
@@ -177,6 +188,29 @@ open_temporary(void)
 	return tmpfile();
 }
 
+/* In a directory of its own, as a tool may remove the file and make another. */
+const char *
+make_private_path(struct arena *arena)
+{
+	const char *parent = getenv("TMPDIR");
+	char *directory = arena_printf(arena, "%s/prof.XXXXXX",
+	    parent != NULL && *parent != '\0' ? parent : "/tmp");
+
+	if (mkdtemp(directory) == NULL)
+		return NULL;
+	return arena_printf(arena, "%s/file", real_path(directory, arena));
+}
+
+void
+remove_private_path(const char *path)
+{
+	struct arena memory = {0};
+
+	unlink(path);
+	rmdir(path_beside(&memory, path, ""));
+	arena_free(&memory);
+}
+
 bool
 run_tool(const char *const *arguments, FILE *input, FILE *output)
 {
@@ -191,14 +225,16 @@ run_tool(const char *const *arguments, FILE *input, FILE *output)
 	if ((input == NULL ||
 		posix_spawn_file_actions_adddup2(
 		    &actions, fileno(input), STDIN_FILENO) == 0) &&
-	    posix_spawn_file_actions_adddup2(
-		&actions, fileno(output), STDOUT_FILENO) == 0 &&
 	    posix_spawn_file_actions_addopen(
 		&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0) == 0 &&
+	    posix_spawn_file_actions_adddup2(&actions,
+		output != NULL ? fileno(output) : STDERR_FILENO,
+		STDOUT_FILENO) == 0 &&
 	    posix_spawnp(&child, arguments[0], &actions, NULL,
 		(char *const *)arguments, environ) == 0)
 		waitpid(child, &status, 0);
 	posix_spawn_file_actions_destroy(&actions);
-	rewind(output);
+	if (output != NULL)
+		rewind(output);
 	return status == 0;
 }

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "format/profile.h"
+#include "base/memory.h"
 
 extern const char directory_separators[];
 extern const char path_list_separator[];
@@ -19,6 +19,10 @@ uint64_t date_ns(void);
 bool is_in_use(const char *path);
 
 bool is_same_file(const char *one, const char *other);
+
+/* The absolute path, without symbolic links; or the same one if that fails. */
+const char *real_path(const char *path, struct arena *arena);
+
 bool seek_to(FILE *file, uint64_t offset);
 
 bool is_terminal(FILE *stream);
@@ -41,9 +45,16 @@ bool is_writable(const char *path);
 FILE *open_temporary(void);
 
 /*
+ * For a tool that must be given a name to write to: a path that no other user
+ * can read or replace.  NULL, with errno set, if there is none.
+ */
+const char *make_private_path(struct arena *arena);
+void remove_private_path(const char *path);
+
+/*
  * Runs a program from PATH and waits for it; true if its status is 0.  input
- * and output are from open_temporary(): the program reads input, if not NULL,
- * from the start, and output is left rewound.  Its standard error is discarded.
+ * and output are NULL or from open_temporary(): the program reads input from
+ * the start, and output is left rewound.  All else that it prints is discarded.
  */
 bool run_tool(const char *const *arguments, FILE *input, FILE *output);
 

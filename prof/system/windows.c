@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <io.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/file.h"
@@ -79,6 +80,17 @@ is_same_file(const char *one, const char *other)
 	    a.nFileIndexLow == b.nFileIndexLow;
 }
 
+const char *
+real_path(const char *path, struct arena *arena)
+{
+	char *real = _fullpath(NULL, path, 0);
+
+	if (real != NULL)
+		path = arena_printf(arena, "%s", real);
+	free(real);
+	return path;
+}
+
 bool
 seek_to(FILE *file, uint64_t offset)
 {
@@ -146,9 +158,9 @@ is_writable(const char *path)
 	return _access(path, 0) == 0;
 }
 
-/* The "D" removes the file when it is closed. */
-FILE *
-open_temporary(void)
+/* Each user has a temporary directory of their own. */
+const char *
+make_private_path(struct arena *arena)
 {
 	char directory[MAX_PATH + 1], path[MAX_PATH];
 
@@ -156,7 +168,25 @@ open_temporary(void)
 	if (GetTempPathA(sizeof(directory), directory) == 0 ||
 	    GetTempFileNameA(directory, "mon", 0, path) == 0)
 		return NULL;
-	return fopen(path, "w+bD");
+	return arena_printf(arena, "%s", path);
+}
+
+void
+remove_private_path(const char *path)
+{
+	DeleteFileA(path);
+}
+
+/* The "D" removes the file when it is closed. */
+FILE *
+open_temporary(void)
+{
+	struct arena memory = {0};
+	const char *path = make_private_path(&memory);
+	FILE *file = path == NULL ? NULL : fopen(path, "w+bD");
+
+	arena_free(&memory);
+	return file;
 }
 
 /* Backslashes are doubled only before a quote, as the C runtime expects. */
@@ -210,7 +240,7 @@ run_tool(const char *const *arguments, FILE *input, FILE *output)
 {
 	STARTUPINFOA start = {.cb = sizeof(start),
 	    .dwFlags = STARTF_USESTDHANDLES,
-	    .hStdOutput = inheritable(output)};
+	    .hStdOutput = output == NULL ? NULL : inheritable(output)};
 	struct arena memory = {0};
 	PROCESS_INFORMATION child;
 	DWORD status = 1;
@@ -227,6 +257,7 @@ run_tool(const char *const *arguments, FILE *input, FILE *output)
 		CloseHandle(child.hProcess);
 	}
 	arena_free(&memory);
-	rewind(output);
+	if (output != NULL)
+		rewind(output);
 	return status == 0;
 }

@@ -33,7 +33,7 @@ look_up(struct dwarf *dwarf)
 	for (size_t i = 0; i < ADDRESS_COUNT; i++)
 		addresses[i] = dwarf->code_low + (i % 2 == 0 ? 0 : 0xfff) + i;
 	answer_from_dwarf(dwarf,
-	    &(struct source_query){"", addresses, ADDRESS_COUNT, true}, &pool,
+	    &(struct source_query){NULL, addresses, ADDRESS_COUNT, true}, &pool,
 	    &answer);
 	for (size_t i = 0; i < ADDRESS_COUNT; i++)
 		check_frames(frames[i]);
@@ -51,8 +51,8 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		file = tmpfile();
 	require(file != NULL && ftruncate(fileno(file), (off_t)size) == 0 &&
 	    pwrite(fileno(file), data, size, 0) == (ssize_t)size);
-	if (dwarf_load(
-		arena_printf(&arena, "/dev/fd/%d", fileno(file)), &dwarf))
+	if (dwarf_load(arena_printf(&arena, "/dev/fd/%d", fileno(file)),
+		&dwarf) == DWARF_LOADED)
 		look_up(&dwarf);
 	arena_free(&arena);
 	return 0;

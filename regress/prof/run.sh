@@ -64,7 +64,7 @@ test_an_unmodified_program() {
 	strip plain
 	exits 0 prof --graph --run -- ./plain
 	contains out ' main \[[0-9]+\]$'
-	contains err 'plain: stripped'
+	lacks err stripped # it exports the function that took the time
 	left_nothing
 }
 

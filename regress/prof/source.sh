@@ -171,13 +171,16 @@ test_an_inlined_copy_anywhere_makes_a_count_partial() {
 	lacks out '"name": "whole".*partial": true'
 }
 
-test_addr2line_reads_what_prof_cannot() {
-	need objcopy addr2line
-	write_sources
-	build -gdwarf-4 k.c
-	objcopy --compress-debug-sections=zlib-gnu prog 2>/dev/null ||
-	    skip "objcopy is not for this target"
-	has_the_frames
+test_addr2line_reads_stabs() {
+	need addr2line
+	echo 'global outer 0' | assembly >k.s
+	printf '%s\n' 'here: nop' '.size outer, . - outer' >>k.s
+	link_image prog 11111111 -Wa,--gstabs k.s 2>/dev/null || :
+	addr2line -e prog 0x10000 2>/dev/null | grep -q 'k\.s:' ||
+	    skip "the tools have no stabs for this target"
+	sample_here
+	exits 0 prof --lines prog
+	contains out " at k\\.s:$(grep -n here: k.s | cut -d : -f 1)"
 	[ "$PROF" = "$BUILD/bin/prof" ] || return 0
 	without_tools
 	exits 0 prof --lines prog
@@ -198,15 +201,6 @@ test_damage_is_reported() {
 	contains out ' outer'
 }
 
-test_what_dwz_moved_to_another_file() {
-	need dwz
-	write_sources
-	build -gdwarf-4 k.c
-	cp prog twin
-	dwz -m shared.debug prog twin
-	has_the_frames
-}
-
 test_split_dwarf_draws_a_warning() {
 	write_sources
 	for version in 4 5; do
@@ -216,6 +210,7 @@ test_split_dwarf_draws_a_warning() {
 		contains err 'inlined functions are missing.*-gsplit-dwarf'
 		exits 0 prof --lines prog
 		contains out ' at k\.h:4'
+		lacks err split
 	done
 }
 

@@ -295,7 +295,7 @@ test_a_stripped_program() {
 	objcopy --strip-all prog stripped
 	rows stripped >got
 	contains got '^inner 0 1$'
-	contains err 'stripped'
+	quiet # main is exported, so nothing was lost
 	samples mon.out 0x10010
 	refuses '^prof: stripped: stripped.*without -s' prof stripped
 }
@@ -329,13 +329,12 @@ test_a_static_of_libmon_does_not_rename_the_users() {
 	EOF
 	printf 'file wrap_signals.c\nstatic relay 16\n' | assembly >wrappers.s
 	link_image prog 11111111 user.s runtime.s wrappers.s
-	profile mon.out </dev/null
+	samples mon.out 0x10230
 	exits 0 prof -z -a -h prog
-	sed 's/.*   //' out | grep -v mon_code >got
+	sed 's/.*   //' out >got
 	same got <<-EOF
 	install
 	relay
-	install (start.c)
 	relay (wrap_signals.c)
 	EOF
 }

@@ -143,8 +143,14 @@ dwarf_spend(struct dwarf *dwarf, uint64_t steps)
 	return has_enough;
 }
 
-/* sections.c.  False if only another program could read the file. */
-bool dwarf_load(const char *path, struct dwarf *dwarf);
+/* sections.c */
+enum dwarf_state {
+	DWARF_LOADED,
+	DWARF_PACKED,	 /* compressed in a way that prof cannot undo */
+	DWARF_UNREADABLE /* only another program could read the file */
+};
+
+enum dwarf_state dwarf_load(const char *path, struct dwarf *dwarf);
 
 /* value.c */
 struct cursor dwarf_cursor(

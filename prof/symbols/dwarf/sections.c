@@ -10,20 +10,28 @@ static const char *const section_names[DEBUG_SECTION_COUNT] = {".debug_info",
     ".debug_abbrev", ".debug_line", ".debug_str", ".debug_line_str",
     ".debug_str_offsets", ".debug_addr", ".debug_ranges", ".debug_rnglists"};
 
-/* Gives no data if it fails. */
-static struct mon_bytes
-unpack_section(
-    struct elf *elf, const struct mon_elf_section *section, struct arena *arena)
+static enum dwarf_state
+load_section(struct elf *elf, const struct mon_elf_section *section,
+    struct arena *arena, struct mon_bytes *plain)
 {
 	struct arena passing = {0};
-	const struct mon_bytes plain = inflate_section(&elf->header,
-	    elf_read_section(elf, section, &passing), SYMBOLS_LIMIT, arena);
+	struct mon_bytes packed;
+	uint64_t size = UINT64_MAX;
 
+	if (!section->is_compressed) {
+		*plain = elf_read_section(elf, section, arena);
+		return plain->data != NULL ? DWARF_LOADED : DWARF_UNREADABLE;
+	}
+	packed = elf_read_section(elf, section, &passing);
+	mon_elf_zlib_stream(&elf->header, packed, &size);
+	*plain = inflate_section(&elf->header, packed, SYMBOLS_LIMIT, arena);
 	arena_free(&passing);
-	return plain;
+	if (plain->data != NULL)
+		return DWARF_LOADED;
+	return size <= SYMBOLS_LIMIT ? DWARF_PACKED : DWARF_UNREADABLE;
 }
 
-static bool
+static enum dwarf_state
 load_sections(struct elf *elf, struct dwarf *dwarf)
 {
 	dwarf->big_endian = elf->header.big_endian;
@@ -37,77 +45,28 @@ load_sections(struct elf *elf, struct dwarf *dwarf)
 	for (size_t i = 0; i < DEBUG_SECTION_COUNT; i++) {
 		const struct mon_elf_section *section =
 		    elf_section_named(elf, section_names[i]);
+		const enum dwarf_state state = section == NULL ?
+		    DWARF_LOADED :
+		    load_section(
+			elf, section, dwarf->scratch, &dwarf->sections[i]);
 
-		if (section == NULL)
-			continue;
-		dwarf->sections[i] = section->is_compressed ?
-		    unpack_section(elf, section, dwarf->scratch) :
-		    elf_read_section(elf, section, dwarf->scratch);
-		if (dwarf->sections[i].data == NULL)
-			return false;
+		if (state != DWARF_LOADED)
+			return state;
 	}
-	return elf_section_named(elf, ".zdebug_info") == NULL &&
-	    elf_section_named(elf, ".stab") == NULL;
+	for (size_t i = 0; i < elf->header.section_count; i++)
+		if (strncmp(elf->sections[i].name, ".zdebug", 7) == 0)
+			return DWARF_PACKED;
+	return elf_section_named(elf, ".stab") == NULL ? DWARF_LOADED :
+							 DWARF_UNREADABLE;
 }
 
-static bool
-try_shared_file(const char *path, struct mon_bytes id, struct dwarf *dwarf)
-{
-	struct dwarf shared = {.scratch = dwarf->scratch};
-	struct object object = {.path = path};
-	struct elf elf = {.size = file_size(path),
-	    .object = &object,
-	    .names = dwarf->scratch};
-
-	if (!is_regular_file(path) || (elf.file = open_input(path)) == NULL)
-		return false;
-	if (elf_open(&elf) && elf_read_identity(&elf) &&
-	    object.build_id_size == id.size &&
-	    memcmp(object.build_id, id.data, id.size) == 0 &&
-	    load_sections(&elf, &shared))
-		dwarf->shared =
-		    arena_copy(dwarf->scratch, &shared, 1, sizeof(shared));
-	arena_free(&elf.scratch);
-	fclose(elf.file);
-	return dwarf->shared != NULL;
-}
-
-/*
- * Distributions run dwz, which moves what a package's files have in common to
- * another file.  A section gives its path and then its build id.
- */
-static void
-load_shared_file(struct elf *elf, struct dwarf *dwarf)
-{
-	const struct mon_elf_section *section =
-	    elf_section_named(elf, ".gnu_debugaltlink");
-	struct arena *arena = dwarf->scratch;
-	struct mon_bytes link, id;
-	const char *path;
-
-	if (section == NULL ||
-	    (link = elf_read_section(elf, section, arena)).data == NULL)
-		return;
-	path = (const char *)link.data;
-	if (strlen(path) + 1 >= link.size)
-		return;
-	id.data = link.data + strlen(path) + 1;
-	id.size = link.size - strlen(path) - 1;
-	if (!try_shared_file(*path == '/' ?
-		    path :
-		    path_beside(arena, elf->object->path, path),
-		id, dwarf))
-		try_shared_file(
-		    path_by_build_id(DEBUG_DIRECTORY, id, arena), id, dwarf);
-}
-
-static bool
+static enum dwarf_state
 load_pe(struct mon_bytes file, struct dwarf *dwarf)
 {
 	struct mon_pe pe;
 
 	if (mon_pe_open(file, &pe) != MON_OK)
-		return false;
+		return DWARF_UNREADABLE;
 	dwarf->code_low = pe.base + 1;
 	for (size_t i = 0; i < DEBUG_SECTION_COUNT; i++) {
 		const struct mon_bytes stored =
@@ -119,30 +78,31 @@ load_pe(struct mon_bytes file, struct dwarf *dwarf)
 			memcpy(copy, stored.data, stored.size);
 		dwarf->sections[i] = (struct mon_bytes){copy, stored.size};
 	}
-	return pe_section_named(&pe, ".zdebug_info").size == 0 &&
-	    pe_section_named(&pe, ".stab").size == 0;
+	if (pe_section_named(&pe, ".zdebug_info").size > 0)
+		return DWARF_PACKED;
+	return pe_section_named(&pe, ".stab").size == 0 ? DWARF_LOADED :
+							  DWARF_UNREADABLE;
 }
 
-bool
+enum dwarf_state
 dwarf_load(const char *path, struct dwarf *dwarf)
 {
 	struct object object = {.path = path};
 	struct elf elf = {.file = open_input(path),
 	    .size = file_size(path),
 	    .object = &object};
+	enum dwarf_state state = DWARF_UNREADABLE;
 	struct mon_bytes contents;
-	bool is_loaded;
 
 	if (elf.file == NULL)
-		return false;
-	is_loaded = elf_open(&elf) && load_sections(&elf, dwarf);
-	if (is_loaded)
-		load_shared_file(&elf, dwarf);
+		return state;
+	if (elf_open(&elf))
+		state = load_sections(&elf, dwarf);
 	arena_free(&elf.scratch);
 	fclose(elf.file);
 	if (object.is_binary || !read_file(path, PE_LIMIT, &contents, NULL))
-		return is_loaded;
-	is_loaded = load_pe(contents, dwarf);
+		return state;
+	state = load_pe(contents, dwarf);
 	free(contents.data);
-	return is_loaded;
+	return state;
 }

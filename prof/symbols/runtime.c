@@ -1,0 +1,90 @@
+/*
+ * Recognises libmon's own functions in an image that it is linked into.  The
+ * runtime is one object file, so any linker keeps its code in this order:
+ *
+ *	mon_code_begins, its own work, mon_code_ends, the wrappers of libc
+ *
+ * Before it moncc links spawn.o, which has a few more wrappers.
+ */
+#include <string.h>
+
+#include "symbols/symbols.h"
+
+/* On Windows the runtime's names begin with libmon_ in place of mon_. */
+static const char *
+without_prefix(const struct function *function)
+{
+	const char *name = function->name;
+
+	if (*name == 'l' && strncmp(name, "lib", 3) == 0)
+		name += 3;
+	return *name == 'm' && strncmp(name, "mon_", 4) == 0 ? name + 4 : NULL;
+}
+
+static bool
+is_named(const struct function *function, const char *name)
+{
+	const char *rest = without_prefix(function);
+
+	return rest != NULL && strcmp(rest, name) == 0;
+}
+
+/* Whether a function that follows mon_code_ends can only be the runtime's. */
+static bool
+is_wrappers_helper(const struct function *function)
+{
+	return function->is_static &&
+	    (without_prefix(function) != NULL ||
+		(function->file != NULL &&
+		    strncmp(function->file, "wrap_", strlen("wrap_")) == 0));
+}
+
+/*
+ * No symbol marks the end of the wrappers.  But each is static or weak, and the
+ * last function of all is a helper.
+ */
+static uint32_t
+find_last_wrapper(const struct function *functions, uint32_t last, uint32_t end)
+{
+	for (uint32_t i = last + 1;
+	     i < end && (functions[i].is_static || functions[i].is_weak); i++)
+		if (is_wrappers_helper(&functions[i]))
+			last = i;
+	return last;
+}
+
+static bool
+is_of_spawn(const struct function *function)
+{
+	static const char *const names[] = {"start_spawn", "start_command",
+	    "posix_spawn", "posix_spawnp", "system", "popen"};
+
+	for (size_t i = 0; i < COUNT_OF(names); i++)
+		if (strcmp(function->name, names[i]) == 0)
+			return function->is_weak || function->is_static;
+	return false;
+}
+
+void
+mark_runtime(struct symbols *symbols, const struct image *image, bool has_hook)
+{
+	struct function *functions = symbols->functions;
+	const uint32_t end = image->first + image->count;
+	uint32_t begins = image->first, ends, first, last;
+
+	while (begins < end && !is_named(&functions[begins], "code_begins"))
+		begins++;
+	for (ends = begins; ends < end; ends++)
+		if (is_named(&functions[ends], "code_ends"))
+			break;
+	if (ends == end)
+		return;
+	for (first = begins; first > image->first; first--)
+		if (!is_of_spawn(&functions[first - 1]))
+			break;
+	last = find_last_wrapper(functions, ends, end);
+	for (uint32_t i = first; i <= last; i++) {
+		functions[i].is_runtime = true;
+		functions[i].is_stub = !has_hook || i < begins || i > ends;
+	}
+}
