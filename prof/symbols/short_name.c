@@ -290,6 +290,8 @@ is_go(const char *name, const char *bracket)
 {
 	const char *dot = strchr(name, '.'), *scope = strstr(name, "::");
 
+	if (begins(name, "go:(")) /* a method that the compiler wrote */
+		return true;
 	return dot != NULL && dot > name && dot < bracket &&
 	    (scope == NULL || scope > dot);
 }

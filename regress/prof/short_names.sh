@@ -74,6 +74,7 @@ test_go_names_are_kept() {
 	main.Map[go.shape.func(int) bool] => main.Map[go.shape.func(int) bool]
 	main.Send[go.shape.chan<- int] => main.Send[go.shape.chan<- int]
 	type:.eq.struct { a int; f func() } => type:.eq.struct { a int; f func() }
+	go:(*struct { io.Reader }).Read => go:(*struct { io.Reader }).Read
 	type:.eq.[2]main.T => type:.eq.[2]main.T
 	EOF
 }
