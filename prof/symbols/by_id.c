@@ -88,11 +88,13 @@ catalogue_of(const char *path)
 	return catalogues[number] = catalogue;
 }
 
-static void
-list_by_key(
-    const struct strings *directories, uint64_t key, struct strings *paths)
+void
+list_copies(const struct strings *directories, struct mon_bytes id,
+    bool is_code_id, struct strings *paths)
 {
-	for (size_t i = 0; i < directories->count; i++) {
+	const uint64_t key = key_of(id.data, id.size, is_code_id);
+
+	for (size_t i = 0; id.size > 0 && i < directories->count; i++) {
 		const struct catalogue catalogue =
 		    catalogue_of(directories->items[i]);
 		size_t next;
@@ -104,17 +106,6 @@ list_by_key(
 		while (next > 0 && catalogue.files[--next].key == key)
 			append_string(paths, catalogue.files[next].path);
 	}
-}
-
-void
-list_copies(const struct strings *directories, const struct mon_image *image,
-    struct strings *paths)
-{
-	if (image->id_size > 0)
-		list_by_key(directories,
-		    key_of(image->id, image->id_size,
-			(image->flags & MON_IMAGE_CODE_ID) != 0),
-		    paths);
 }
 
 void
@@ -135,7 +126,6 @@ list_debug_paths(const struct strings *directories, struct mon_bytes id,
 		    arena_printf(arena, "%s" DEBUG_DIRECTORY "/%s",
 			directories->items[i], name));
 	}
-	list_by_key(directories, key_of(id.data, id.size, false), paths);
 	append_string(paths, arena_printf(arena, DEBUG_DIRECTORY "/%s", name));
 	if ((cached = cached_file(id, "debuginfo", arena)) != NULL)
 		append_string(paths, cached);

@@ -125,17 +125,29 @@ try_by_name(const struct search *search, const char *path)
 	    try_in(search, DEBUG_DIRECTORY, base_name(path));
 }
 
+/* Frees the list. */
 static bool
-try_by_id(const struct search *search, struct mon_bytes id)
+try_each(const struct search *search, struct strings paths)
 {
-	struct strings paths = {0};
 	bool is_found = false;
 
-	list_debug_paths(search->directories, id, search->arena, &paths);
 	for (size_t i = 0; !is_found && i < paths.count; i++)
 		is_found = search->take(search, paths.items[i]);
 	free(paths.items);
 	return is_found;
+}
+
+/* Reading whole directories is slow, so that comes last. */
+static void
+try_by_id(const struct search *search, struct mon_bytes id)
+{
+	struct strings usual = {0}, copies = {0};
+
+	list_debug_paths(search->directories, id, search->arena, &usual);
+	if (try_each(search, usual))
+		return;
+	list_copies(search->directories, id, false, &copies);
+	try_each(search, copies);
 }
 
 static bool

@@ -99,12 +99,13 @@ try_by_id(const struct search *search, const struct mon_image *image)
 {
 	const struct strings *directories = &search->options->search_path;
 	const struct mon_bytes id = {(uint8_t *)image->id, image->id_size};
+	const bool is_code_id = (image->flags & MON_IMAGE_CODE_ID) != 0;
 	const char *debug_file = NULL, *cached, *trouble;
 	struct strings paths = {0};
 	bool is_found = false;
 
-	list_copies(directories, image, &paths);
-	if ((image->flags & MON_IMAGE_CODE_ID) == 0) {
+	list_copies(directories, id, is_code_id, &paths);
+	if (!is_code_id) {
 		cached = cached_file(id, "executable", search->arena);
 		if (cached != NULL)
 			append_string(&paths, cached);

@@ -15,11 +15,11 @@ void add_debug_files(struct object *object, const struct strings *directories,
     struct arena *arena);
 
 /*
- * Appends the ELF files in the directories, of whatever name, that have the
- * image's build id or code.  Each directory is read once in prof's life.
+ * Appends the ELF files in the directories, of whatever name, that have this
+ * id.  Each directory is read once in prof's life.
  */
-void list_copies(const struct strings *directories,
-    const struct mon_image *image, struct strings *paths);
+void list_copies(const struct strings *directories, struct mon_bytes id,
+    bool is_code_id, struct strings *paths);
 
 /* Appends the places where a debug file with this build id may be. */
 void list_debug_paths(const struct strings *directories, struct mon_bytes id,
