@@ -157,6 +157,8 @@ static const struct long_option long_options[] = {
     {"inline", NULL, "inlined functions are rows and frames", FIELD(inlining)},
     {"names", "STYLE", "raw, full or short", TAKE(take_names)},
     {"threads", NULL, "a table for each thread", FIELD(threads)},
+    {"processes", NULL, "a table for each process", FIELD(processes)},
+    {"wall", NULL, "each thread's elapsed time, waits included", FIELD(wall)},
     {"graph", NULL, "callers and callees", FIELD(graph)},
     {"lines", NULL, "time by source line", FIELD(lines)},
     {"annotate", NULL, "the source, with time and calls", FIELD(annotate)},

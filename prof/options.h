@@ -51,7 +51,8 @@ struct options {
 	bool demangle; /* -C */
 	enum names names;
 	unsigned address_base; /* 8 or 16; 0 for no address column */
-	bool threads, graph, lines, annotate, inlining;
+	bool threads, processes, graph, lines, annotate, inlining;
+	bool wall;
 	unsigned needs; /* of enum need */
 
 	/* The filters. */
