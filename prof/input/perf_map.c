@@ -17,7 +17,7 @@
 
 #define MAP_LIMIT (256 * MEBIBYTE)
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
-#define BLANKS " \t\r"
+#define BLANKS " \t"
 
 enum {
 	CODE_SIZE = 2, /* of each function: a return address needs the second */
@@ -115,13 +115,13 @@ parse_line(char *text, struct spots spots, struct line *line)
 static char *
 take_line(struct mon_bytes *text)
 {
-	char *line = (char *)text->data, *end = memchr(line, '\n', text->size);
-	const size_t size = end == NULL ? text->size : (size_t)(end + 1 - line);
+	char *line = (char *)text->data, *end = line + strcspn(line, "\r\n");
+	size_t size = (size_t)(end - line);
 
+	if (size < text->size)
+		size += end[0] == '\r' && end[1] == '\n' ? 2 : 1;
 	text->data += size;
 	text->size -= size;
-	if (end == NULL)
-		end = line + size;
 	while (end > line && strchr(BLANKS, end[-1]) != NULL)
 		end--;
 	*end = '\0';

@@ -77,7 +77,7 @@ test_however_the_text_is_saved() {
 	printf '\357\273\277%s\r\n\r\n# note\n%s' \
 	    '0x0000000000007000 0x0000000000000100 outer ' \
 	    ' 70Ff	11  JS:*inner a.js:1' >"$MAP"
-	printf '\n70fF 1 outer' >>"$MAP"
+	printf '\r70fF 1 outer' >>"$MAP"
 	has_usual_stacks prog mon.out
 	quiet
 	printf '%s\n' 'START SIZE NAME' '7000 100 outer' >"$MAP"
