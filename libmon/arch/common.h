@@ -12,15 +12,18 @@
  *
  * machine.h, for Unix systems
  *	mon_machine_registers()	from a signal's context
+ *	mon_machine_register()	any one of them, by its DWARF number
+ *	MON_MACHINE_REGISTERS	the first number that it does not take
  *	MON_MACHINE_SP, MON_MACHINE_FP	their DWARF numbers
  *	MON_MACHINE_CFA_BIAS	a frame's CFA less its caller's stack pointer
  *	MON_MACHINE_RED_ZONE	bytes below the stack pointer that stay intact
  *	MON_MACHINE_ENTRY_RULES	unwind a function at its first instruction
  *	MON_MACHINE_FRAME_RULES	unwind one that keeps a frame pointer
  *	MON_MACHINE_FRAME_GIVES_SP	whether those find the exact sp
- *	MON_MACHINE_SPARE	optional: one more register that rules may use
+ *	MON_MACHINE_SPARE	optional: a second frame pointer
  *	MON_MACHINE_RESULT(), MON_MACHINE_CALL_SIZE,
  *	mon_machine_is_system_call()	optional: see os/posix/asleep.c
+ *	MON_MACHINE_DECODES	optional: see instructions.h
  *	MON_MACHINE_HAS_OWN_TABLES	optional: see frame_rules.h
  *
  * stack.S, for Unix systems

@@ -3,6 +3,7 @@
 #define MON_ARCH_FRAME_RULES_H
 
 #include "arch/common.h"
+#include "machine.h"
 #include "os/tables.h"
 
 enum mon_rule_kind {
@@ -25,7 +26,20 @@ struct mon_rule {
 
 struct mon_rules {
 	struct mon_rule cfa, fp, ra, spare;
+
+	/*
+	 * For hand-written code: the CFA's address has the register cfa_index
+	 * added to it cfa_scale times, and the result has cfa_addend added.
+	 */
+	uint8_t cfa_index, cfa_scale, cfa_addend;
 	bool is_signal_frame;
+
+	/*
+	 * A caller's CFA may be in any register.  Each that is changed here has
+	 * its bit, and is saved so many words below the CFA; 0 if it is lost.
+	 */
+	uint32_t changed;
+	uint8_t saved_below[MON_MACHINE_REGISTERS];
 };
 
 /*

@@ -13,7 +13,9 @@ endif
 SYSTEM_CFLAGS += $(PROTECTION)
 
 ifneq ($(filter arm s390x,$(CPU)),)
-SHARED_HOOK_SOURCES = libmon/arch/known_call.c
+SHARED_CPU_SOURCES = libmon/arch/known_call.c
+else ifneq ($(filter x86_64 i386,$(CPU)),)
+SHARED_CPU_SOURCES = libmon/arch/x86/decode.c
 endif
 
 # A debugger's "step" passes over code that has no lines.

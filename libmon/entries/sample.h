@@ -2,14 +2,13 @@
 #ifndef MON_ENTRIES_SAMPLE_H
 #define MON_ENTRIES_SAMPLE_H
 
-#include "arch/common.h"
 #include "recorders/track.h"
 #include "unwind/frames.h"
 
 /* sample_signals.c, where a thread is signalled and samples itself. */
 
-/* For the signal's handler, which is aside and does not have the lock. */
-void mon_take_sample(struct mon_registers registers, struct mon_signal signal);
+/* For the handler, which is aside and lacks the lock, with its ucontext_t. */
+void mon_take_sample(const void *context, struct mon_signal signal);
 /* The caller has blocked or unblocked the signal.  Needs the lock. */
 void mon_follow_mask(bool is_blocked);
 

@@ -17,25 +17,25 @@ own_track(void)
 
 /* Other threads may need the lock, and a walk can take milliseconds. */
 static struct mon_stack *
-walk_without_lock(struct mon_walker *walker, struct mon_registers registers,
+walk_without_lock(struct mon_walker *walker, const ucontext_t *context,
     struct mon_os_guard *guard)
 {
 	struct mon_stack *stack;
 
 	mon_leave(guard);
-	stack = mon_walk_own_stack(walker, registers);
+	stack = mon_walk_own_stack(walker, context);
 	mon_enter(guard);
 	return stack;
 }
 
 static void
-record(struct mon_track *track, struct mon_registers registers,
+record(struct mon_track *track, const ucontext_t *context,
     struct mon_os_guard *guard)
 {
 	struct mon_walker *walker =
 	    mon_wants_stacks() ? mon_walker_borrow() : NULL;
 	struct mon_stack *stack =
-	    walker != NULL ? walk_without_lock(walker, registers, guard) : NULL;
+	    walker != NULL ? walk_without_lock(walker, context, guard) : NULL;
 	const uint64_t ns =
 	    mon_timer_collect(&track->timer, stack != NULL && stack->is_cut);
 
@@ -43,15 +43,16 @@ record(struct mon_track *track, struct mon_registers registers,
 	if (ns != 0) {
 		if (mon_is_counting() && mon_is_name_due(track))
 			mon_os_thread_name(track->row->name);
-		mon_record_sample(
-		    track, stack, registers.sp + MON_MACHINE_CFA_BIAS, ns);
+		mon_record_sample(track, stack,
+		    mon_machine_registers(context).sp + MON_MACHINE_CFA_BIAS,
+		    ns);
 	}
 	if (walker != NULL)
 		mon_walker_return(walker);
 }
 
 void
-mon_take_sample(struct mon_registers registers, struct mon_signal signal)
+mon_take_sample(const void *context, struct mon_signal signal)
 {
 	struct mon_os_guard guard;
 	struct mon_decision decision;
@@ -64,7 +65,7 @@ mon_take_sample(struct mon_registers registers, struct mon_signal signal)
 		if (mon_wants_stacks())
 			mon_fact_add(MON_IN_STEP_SCORE, decision.in_step_score);
 		if (decision.is_sample)
-			record(track, registers, &guard);
+			record(track, context, &guard);
 	}
 	mon_leave(&guard);
 }

@@ -162,7 +162,7 @@ enum mon_kind {
 	MON_PC = 1,	/* sampled: an interrupted instruction */
 	MON_RETURN = 2, /* sampled: a return address; look up the byte before */
 	MON_HOOK = 3,	/* the runtime's own work; no place */
-	MON_GAP = 4,	/* callers that are not known; no place */
+	MON_GAP = 4,	/* frames may be missing; see mon_context */
 	MON_ENTRY = 5	/* timed: a function's first byte */
 };
 
@@ -173,6 +173,9 @@ enum mon_kind {
  * Recursion is folded so that each place that was on the stack is still on the
  * path.  An elided frame was called by its parent only through frames that
  * were left out: the two are not an arc.
+ *
+ * A gap's place, if it has one, is the function that its parent called.  If its
+ * child is in that function, then no frame is missing after all.
  */
 struct mon_context {
 	uint32_t parent; /* index + 1, or 0 for an outermost frame */

@@ -1,6 +1,9 @@
-#include "recorders/walker.h"
+#include <string.h>
+
 #include "os/memory.h"
+#include "recorders/walker.h"
 #include "storage/image.h"
+#include "unwind/follow.h"
 
 enum {
 	PAGE = 4096,
@@ -11,6 +14,7 @@ struct cached_code {
 	uintptr_t address; /* 0 if it is not to be used again */
 	uint32_t epoch;
 	const void *index; /* of its image's tables */
+	uint64_t digest;   /* of generated code whose rules these are; or 0 */
 	struct mon_code_facts facts;
 };
 
@@ -19,16 +23,29 @@ struct mon_walker {
 	struct mon_walker *next;
 	bool is_borrowed;
 
+	const ucontext_t *context;
+
 	/* What this walk has last found to be there. */
-	uintptr_t readable_page;
+	uintptr_t stack_page, code_pages[2];
 	uint32_t loaded_module;
 
+	struct mon_follower follower;
 	struct mon_stack stack;
 	struct cached_code cache[CACHE_SIZE];
 };
 
 /* So that one thread can always be sampled, however short memory is. */
 static struct mon_walker first;
+
+static bool
+is_readable(uintptr_t address, uintptr_t *known_page)
+{
+	if (address / PAGE != *known_page &&
+	    !mon_os_readable(address / PAGE * PAGE))
+		return false;
+	*known_page = address / PAGE;
+	return true;
+}
 
 /*
  * Saved registers may be junk, and following one must not fault.  So only
@@ -42,37 +59,96 @@ read_word(struct mon_stack_reader *reader, uintptr_t address, uintptr_t sp,
 	struct mon_walker *walker = (struct mon_walker *)reader;
 	const uintptr_t top = (uintptr_t)mon_self();
 
-	if (sp < top && address >= top)
+	if ((sp < top && address >= top) ||
+	    !is_readable(address, &walker->stack_page))
 		return false;
-	if (address / PAGE != walker->readable_page) {
-		if (!mon_os_readable(address / PAGE * PAGE))
-			return false;
-		walker->readable_page = address / PAGE;
-	}
 	*word = *(const uintptr_t *)address;
 	return true;
 }
 
+static bool
+read_code(struct mon_stack_reader *reader, uintptr_t address,
+    uint8_t code[MON_CODE_WINDOW])
+{
+	uintptr_t *pages = ((struct mon_walker *)reader)->code_pages;
+	const uintptr_t last = address + MON_CODE_WINDOW - 1;
+
+	if (address < PAGE || last < address ||
+	    !is_readable(address, &pages[address / PAGE % 2]))
+		return false;
+	if (is_readable(last, &pages[last / PAGE % 2])) {
+		memcpy(code, (const void *)address, MON_CODE_WINDOW);
+	} else {
+		memset(code, 0, MON_CODE_WINDOW);
+		memcpy(code, (const void *)address, PAGE - address % PAGE);
+	}
+	return true;
+}
+
+static bool
+read_register(
+    struct mon_stack_reader *reader, unsigned number, uintptr_t *value)
+{
+	*value = mon_machine_register(
+	    ((struct mon_walker *)reader)->context, number);
+	return true;
+}
+
 /* The tables are read with the lock, which keeps dlclose from beginning. */
-static void
-look_up(const struct mon_position *position, struct cached_code *entry)
+static bool
+look_in_images(const struct mon_position *position, struct cached_code *entry)
 {
 	const uintptr_t address = mon_address_within(position);
 	const struct mon_loaded_image *image;
 	struct mon_os_guard guard;
 
-	*entry = (struct cached_code){.address = 0};
 	if (!mon_enter(&guard))
-		return;
+		return false;
 	if ((image = mon_image_at(address)) != NULL) {
 		entry->epoch = mon_image_epoch;
 		entry->index = image->tables.index;
 		entry->facts.module = image->number;
-		entry->facts.has_rules = mon_find_rules(
-		    &image->tables, position, &entry->facts.rules);
+		entry->facts.source = mon_find_rules(&image->tables, position,
+					  &entry->facts.rules) ?
+		    MON_FROM_TABLES :
+		    MON_NO_RULES;
 		entry->address = image->settled ? address : 0;
+		entry->digest = 0;
 	}
 	mon_leave(&guard);
+	return image != NULL;
+}
+
+/* Generated code may be replaced at any time, so its bytes tell if it was. */
+static bool
+is_same_generated_code(
+    struct mon_walker *walker, uintptr_t address, struct cached_code *entry)
+{
+	const uint64_t before = entry->digest;
+	uint64_t words[MON_CODE_WINDOW / sizeof(uint64_t)] = {0};
+
+	read_code(&walker->reader, address, (uint8_t *)words);
+	entry->digest = address * MON_HASH_FACTOR;
+	for (size_t i = 0; i < MON_CODE_WINDOW / sizeof(uint64_t); i++)
+		entry->digest = (entry->digest ^ words[i]) * MON_HASH_FACTOR;
+	entry->digest |= 1;
+	return entry->digest == before;
+}
+
+static void
+look_up(struct mon_walker *walker, const struct mon_position *position,
+    struct cached_code *entry)
+{
+	struct mon_code_facts *facts = &entry->facts;
+
+	entry->address = 0;
+	facts->module = 0;
+	if (look_in_images(position, entry) ?
+		facts->source == MON_FROM_TABLES :
+		is_same_generated_code(walker, position->registers.pc, entry))
+		return;
+	facts->source = mon_follow_code(
+	    &walker->reader, &walker->follower, position, &facts->rules);
 }
 
 /* libc closes its own plugins without calling dlclose, so the epoch may lag. */
@@ -101,7 +177,7 @@ code_at(struct mon_stack_reader *reader, const struct mon_position *position)
 
 	if (address == 0 || entry->address != address ||
 	    !is_current(walker, entry))
-		look_up(position, entry);
+		look_up(walker, position, entry);
 	return &entry->facts;
 }
 
@@ -128,11 +204,17 @@ mon_walker_return(struct mon_walker *walker)
 }
 
 struct mon_stack *
-mon_walk_own_stack(struct mon_walker *walker, struct mon_registers registers)
+mon_walk_own_stack(struct mon_walker *walker, const ucontext_t *context)
 {
-	walker->reader = (struct mon_stack_reader){code_at, read_word};
-	walker->readable_page = UINTPTR_MAX;
+	walker->reader.code_at = code_at;
+	walker->reader.read_word = read_word;
+	walker->reader.read_code = read_code;
+	walker->reader.read_register = read_register;
+	walker->context = context;
+	walker->stack_page = walker->code_pages[0] = walker->code_pages[1] =
+	    UINTPTR_MAX;
 	walker->loaded_module = 0;
-	mon_unwind(&walker->reader, registers, &walker->stack);
+	mon_unwind(
+	    &walker->reader, mon_machine_registers(context), &walker->stack);
 	return &walker->stack;
 }

@@ -18,6 +18,6 @@ void mon_walker_return(struct mon_walker *walker);
  * stack hold.  The result lasts until the walker is returned.
  */
 struct mon_stack *mon_walk_own_stack(
-    struct mon_walker *walker, struct mon_registers registers);
+    struct mon_walker *walker, const ucontext_t *context);
 
 #endif

@@ -1,6 +1,5 @@
 #include <string.h>
 
-#include "machine.h"
 #include "unwind/cfi.h"
 
 enum {
@@ -31,6 +30,10 @@ enum {
 	GNU_ARGS_SIZE = 0x2e,
 
 	OP_DEREF = 0x06,
+	OP_MUL = 0x1e,
+	OP_PLUS = 0x22,
+	OP_PLUS_UCONST = 0x23,
+	OP_LIT0 = 0x30,
 	OP_BREG0 = 0x70,
 	OP_REGISTERS = 32,
 
@@ -51,7 +54,9 @@ struct program {
 	uintptr_t location, target;
 	uint32_t code_align, ra_column;
 	int32_t data_align;
-	struct mon_rules rules, initial, remembered[MOST_REMEMBERED];
+	int32_t plain_offset; /* of the CFA, before it became an expression */
+	struct mon_rule initial_ra, initial_fp;
+	struct mon_rules *rules, remembered[MOST_REMEMBERED];
 	size_t remembered_count;
 };
 
@@ -111,22 +116,90 @@ get_block(struct reader *in)
 	return block;
 }
 
+static bool
+skip(struct reader *in, uint8_t operation)
+{
+	const bool is_next = in->at < in->end && *in->at == operation;
+
+	in->at += is_next;
+	return is_next;
+}
+
+static struct mon_rule
+get_based(struct reader *block)
+{
+	const uint16_t base = (uint16_t)(get_byte(block) - OP_BREG0);
+
+	return (struct mon_rule){(int32_t)get_leb(block, true), base,
+	    base < OP_REGISTERS ? MON_RULE_VALUE : MON_RULE_TOO_HARD};
+}
+
 /* Realigned stacks and signal frames need "register + offset", perhaps read. */
 static struct mon_rule
 get_expression(struct reader *in, bool is_address)
 {
 	struct reader block = get_block(in);
-	uint16_t base = (uint16_t)(get_byte(&block) - OP_BREG0);
-	struct mon_rule rule = {(int32_t)get_leb(&block, true), base,
-	    is_address ? MON_RULE_STORED : MON_RULE_VALUE};
+	struct mon_rule rule = get_based(&block);
 
-	if (!is_address && block.at < block.end && *block.at == OP_DEREF) {
+	if (rule.kind == MON_RULE_VALUE &&
+	    (is_address || skip(&block, OP_DEREF)))
 		rule.kind = MON_RULE_STORED;
-		block.at++;
-	}
-	if (base >= OP_REGISTERS || block.at != block.end)
+	if (block.at != block.end)
 		rule.kind = MON_RULE_TOO_HARD;
 	return rule;
+}
+
+/* Takes "register * scale" and the addition, if they come next. */
+static void
+get_cfa_index(struct reader *block, struct mon_rules *rules)
+{
+	struct reader rest = *block;
+	const struct mon_rule index = get_based(&rest);
+	const uint8_t scale = (uint8_t)(get_byte(&rest) - OP_LIT0);
+
+	if (index.kind != MON_RULE_VALUE || index.offset != 0 ||
+	    scale >= OP_REGISTERS || !skip(&rest, OP_MUL) ||
+	    !skip(&rest, OP_PLUS))
+		return;
+	rules->cfa_index = (uint8_t)index.base;
+	rules->cfa_scale = scale;
+	*block = rest;
+}
+
+/*
+ * Assembly that aligns its stack keeps the old stack pointer in its frame.  The
+ * longest form, from OpenSSL, is *(register + offset + register * 8) + 8.
+ */
+static void
+get_cfa_expression(struct reader *in, struct mon_rules *rules)
+{
+	struct reader block = get_block(in);
+	uint32_t addend = 0;
+
+	rules->cfa = get_based(&block);
+	rules->cfa_scale = 0;
+	get_cfa_index(&block, rules);
+	if (rules->cfa.kind == MON_RULE_VALUE && skip(&block, OP_DEREF))
+		rules->cfa.kind = MON_RULE_STORED;
+	if (skip(&block, OP_PLUS_UCONST))
+		addend = get_leb(&block, false);
+	rules->cfa_addend = (uint8_t)addend;
+	if (block.at != block.end || addend > UINT8_MAX)
+		rules->cfa.kind = MON_RULE_TOO_HARD;
+}
+
+static void
+note_saved(struct mon_rules *rules, uint32_t column, struct mon_rule rule)
+{
+	const uint32_t below = 0 - (uint32_t)rule.offset;
+	const bool is_in_reach = rule.kind == MON_RULE_STORED &&
+	    rule.base == MON_RULE_CFA && below % sizeof(uintptr_t) == 0 &&
+	    below / sizeof(uintptr_t) <= UINT8_MAX;
+
+	rules->changed &= ~(UINT32_C(1) << column);
+	rules->changed |= (uint32_t)(rule.kind != MON_RULE_UNCHANGED) << column;
+	rules->saved_below[column] =
+	    is_in_reach ? (uint8_t)(below / sizeof(uintptr_t)) : 0;
 }
 
 static int32_t
@@ -155,7 +228,10 @@ run_for_column(
 		rule.kind = MON_RULE_VALUE;
 		break;
 	case RESTORE_EXTENDED:
-		rule = is_ra ? program->initial.ra : program->initial.fp;
+		rule = is_ra ? program->initial_ra :
+		    column == MON_MACHINE_FP ?
+			       program->initial_fp :
+			       (struct mon_rule){.kind = MON_RULE_UNCHANGED};
 		break;
 	case UNDEFINED:
 		rule.kind = MON_RULE_UNDEFINED;
@@ -175,16 +251,18 @@ run_for_column(
 		return false;
 	}
 	if (is_ra)
-		program->rules.ra = rule;
+		program->rules->ra = rule;
 	else if (column == MON_MACHINE_FP)
-		program->rules.fp = rule;
+		program->rules->fp = rule;
+	else if (column < MON_MACHINE_REGISTERS)
+		note_saved(program->rules, column, rule);
 	return true;
 }
 
 static bool
 run_one(struct program *program, struct reader *in)
 {
-	struct mon_rule *cfa = &program->rules.cfa;
+	struct mon_rule *cfa = &program->rules->cfa;
 	const uint8_t code = get_byte(in), operand = code & 0x3f;
 
 	switch (code >= ADVANCE_LOC ? code - operand : code) {
@@ -206,16 +284,19 @@ run_one(struct program *program, struct reader *in)
 		if (program->remembered_count == MOST_REMEMBERED)
 			return false;
 		program->remembered[program->remembered_count++] =
-		    program->rules;
+		    *program->rules;
 		return true;
 	case RESTORE_STATE:
 		if (program->remembered_count == 0)
 			return false;
-		program->rules =
+		*program->rules =
 		    program->remembered[--program->remembered_count];
 		return true;
 	case DEF_CFA:
 	case DEF_CFA_REGISTER:
+		if (cfa->kind != MON_RULE_VALUE)
+			cfa->offset = program->plain_offset;
+		program->rules->cfa_scale = program->rules->cfa_addend = 0;
 		cfa->kind = MON_RULE_VALUE;
 		cfa->base = (uint16_t)get_leb(in, false);
 		if (code == DEF_CFA)
@@ -228,7 +309,9 @@ run_one(struct program *program, struct reader *in)
 		cfa->offset = get_factored(in, program, true);
 		return true;
 	case DEF_CFA_EXPRESSION:
-		*cfa = get_expression(in, false);
+		if (cfa->kind == MON_RULE_VALUE)
+			program->plain_offset = cfa->offset;
+		get_cfa_expression(in, program->rules);
 		return true;
 	case GNU_ARGS_SIZE:
 		get_leb(in, false);
@@ -272,7 +355,7 @@ run_common_entry(struct program *program, struct reader in)
 	if (get_byte(&in) != 'z')
 		return false;
 	for (uint8_t letter; (letter = get_byte(&in)) != 0;)
-		program->rules.is_signal_frame |= letter == 'S';
+		program->rules->is_signal_frame |= letter == 'S';
 	program->code_align = get_leb(&in, false);
 	program->data_align = (int32_t)get_leb(&in, true);
 	program->ra_column = version == 1 ? get_byte(&in) : get_leb(&in, false);
@@ -316,22 +399,21 @@ mon_cfi_rules(
     const struct mon_tables *tables, uintptr_t address, struct mon_rules *rules)
 {
 	const uintptr_t entry = find_entry(tables, address);
-	struct program program = {.target = address};
+	struct program program = {.target = address, .rules = rules};
 	struct reader in = open_entry(tables, entry), common;
 
 	if (in.at == NULL)
 		return false;
+	*rules = (struct mon_rules){.changed = 0};
 	common = open_entry(tables, entry + 4 - (uintptr_t)word_at(in.at - 4));
 	if (common.at == NULL || !run_common_entry(&program, common))
 		return false;
-	program.initial = program.rules;
+	program.initial_ra = rules->ra;
+	program.initial_fp = rules->fp;
 	program.location = (uintptr_t)in.at + (uintptr_t)word_at(in.at);
 	get_fixed(&in, 4);
 	if (address - program.location >= get_fixed(&in, 4))
 		return false;
 	get_block(&in);
-	if (!run(&program, in))
-		return false;
-	*rules = program.rules;
-	return true;
+	return run(&program, in);
 }

@@ -1,6 +1,6 @@
 /*
  * Just enough of DWARF's call frame information, from .eh_frame, to follow the
- * stack pointer, the frame pointer and the return address.
+ * general registers and the return address.
  */
 #ifndef MON_CFI_H
 #define MON_CFI_H

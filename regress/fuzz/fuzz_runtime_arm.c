@@ -17,6 +17,7 @@ bool mon_os_readable(uintptr_t address);
 #define MON_ARCH_H
 #define MON_MACHINE_H
 #define MON_MACHINE_FP 7
+#define MON_MACHINE_REGISTERS 13
 #define MON_MACHINE_SPARE 11
 #define MON_MACHINE_ENTRY_RULES                          \
 	{                                                \

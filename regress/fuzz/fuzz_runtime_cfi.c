@@ -6,6 +6,7 @@
 
 #define MON_MACHINE_H /* this is all that is needed of it */
 #define MON_MACHINE_FP 6
+#define MON_MACHINE_REGISTERS 16
 
 /* NOLINTNEXTLINE(bugprone-suspicious-include) */
 #include "unwind/cfi.c"

@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# Unwinding tables: the compiler's for this machine, and two functions of ARM's.
+# Tables and code: the compiler's for this machine, and two functions of ARM's.
 
 cat >framed.c <<'EOF'
 void g(void *);
@@ -15,3 +15,5 @@ pack le32 i0 i0x80a8b0b0 i8 i8 h0xb510 h0xbd10 i0x8101b201 i0xa8b0b0b0 \
 # Three steps of a gigabyte each.
 pack le32 i0 i16 i64 i1 i0 i0x8104b2ff i0xffff7fb2 i0xffffff7f i0xb2ffffff \
     i0x7fb0b0b0 z4 >seeds/runtime_arm/huge
+
+objcopy -O binary -j .text framed.so seeds/runtime_code/cc

@@ -8,6 +8,8 @@
 
 #define MON_MACHINE_SP 31
 #define MON_MACHINE_FP 29
+#define MON_MACHINE_REGISTERS 30
+#define MON_MACHINE_DECODES
 #define MON_MACHINE_CFA_BIAS 0
 #define MON_MACHINE_RED_ZONE 0
 #define MON_MACHINE_FRAME_GIVES_SP false
@@ -42,6 +44,18 @@ mon_machine_registers(const ucontext_t *context)
 	    .sp = machine->sp,
 	    .fp = machine->regs[MON_MACHINE_FP],
 	    .link = machine->regs[30]};
+#endif
+}
+
+static inline uintptr_t
+mon_machine_register(const ucontext_t *context, unsigned number)
+{
+#if defined(__FreeBSD__)
+	return (uintptr_t)context->uc_mcontext.mc_gpregs.gp_x[number];
+#elif defined(__NetBSD__)
+	return context->uc_mcontext.__gregs[_REG_X0 + number];
+#else
+	return context->uc_mcontext.regs[number];
 #endif
 }
 

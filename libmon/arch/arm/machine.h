@@ -9,6 +9,7 @@
 #define MON_MACHINE_SP 13
 #define MON_MACHINE_FP 7     /* in Thumb code */
 #define MON_MACHINE_SPARE 11 /* the frame pointer of ARM code */
+#define MON_MACHINE_REGISTERS 13
 #define MON_MACHINE_CFA_BIAS 0
 #define MON_MACHINE_RED_ZONE 4 /* only the word that the hook will pop */
 #define MON_MACHINE_FRAME_GIVES_SP false
@@ -32,6 +33,12 @@ mon_machine_registers(const ucontext_t *context)
 	    .link = machine->arm_lr,
 	    .spare = machine->arm_fp,
 	    .pc_tag = machine->arm_cpsr >> thumb_bit & 1};
+}
+
+static inline uintptr_t
+mon_machine_register(const ucontext_t *context, unsigned number)
+{
+	return (&context->uc_mcontext.arm_r0)[number];
 }
 
 #endif

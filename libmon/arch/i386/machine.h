@@ -7,6 +7,8 @@
 
 #define MON_MACHINE_SP 4
 #define MON_MACHINE_FP 5
+#define MON_MACHINE_REGISTERS 8
+#define MON_MACHINE_DECODES
 #define MON_MACHINE_CFA_BIAS 0
 #define MON_MACHINE_RED_ZONE 0
 #define MON_MACHINE_FRAME_GIVES_SP true
@@ -28,6 +30,17 @@ mon_machine_registers(const ucontext_t *context)
 	    .pc = (uintptr_t)context->MON_REGISTER(eip, EIP),
 	    .sp = (uintptr_t)context->MON_REGISTER(esp, ESP),
 	    .fp = (uintptr_t)context->MON_REGISTER(ebp, EBP)};
+}
+
+static inline uintptr_t
+mon_machine_register(const ucontext_t *context, unsigned number)
+{
+	static const uint16_t places[MON_MACHINE_REGISTERS] = {
+	    MON_PLACE(eax, EAX), MON_PLACE(ecx, ECX), MON_PLACE(edx, EDX),
+	    MON_PLACE(ebx, EBX), MON_PLACE(esp, ESP), MON_PLACE(ebp, EBP),
+	    MON_PLACE(esi, ESI), MON_PLACE(edi, EDI)};
+
+	return *(const uintptr_t *)((const char *)context + places[number]);
 }
 
 #endif

@@ -8,11 +8,11 @@
 
 #define MON_MACHINE_SP 1
 #define MON_MACHINE_FP 31
+#define MON_MACHINE_REGISTERS 32
+#define MON_MACHINE_DECODES
 #define MON_MACHINE_CFA_BIAS 0
 #define MON_MACHINE_RED_ZONE 288
 #define MON_MACHINE_FRAME_GIVES_SP true
-/* A prologue moves the link register here on its way to the stack. */
-#define MON_MACHINE_SPARE 0
 
 /* The ABI keeps a chain of frames at the stack pointer. */
 /* clang-format off */
@@ -35,8 +35,13 @@ mon_machine_registers(const ucontext_t *context)
 	return (struct mon_registers){.pc = saved[NEXT_INSTRUCTION],
 	    .sp = saved[MON_MACHINE_SP],
 	    .fp = saved[MON_MACHINE_FP],
-	    .link = saved[LINK],
-	    .spare = saved[MON_MACHINE_SPARE]};
+	    .link = saved[LINK]};
+}
+
+static inline uintptr_t
+mon_machine_register(const ucontext_t *context, unsigned number)
+{
+	return context->uc_mcontext.gp_regs[number];
 }
 
 #endif

@@ -8,6 +8,8 @@
 
 #define MON_MACHINE_SP 2
 #define MON_MACHINE_FP 8
+#define MON_MACHINE_REGISTERS 32
+#define MON_MACHINE_DECODES
 #define MON_MACHINE_CFA_BIAS 0
 #define MON_MACHINE_RED_ZONE 0
 #define MON_MACHINE_FRAME_GIVES_SP true
@@ -30,6 +32,12 @@ mon_machine_registers(const ucontext_t *context)
 	    .sp = x[MON_MACHINE_SP],
 	    .fp = x[MON_MACHINE_FP],
 	    .link = x[1]};
+}
+
+static inline uintptr_t
+mon_machine_register(const ucontext_t *context, unsigned number)
+{
+	return context->uc_mcontext.__gregs[number];
 }
 
 #endif

@@ -8,6 +8,7 @@
 
 #define MON_MACHINE_SP 15
 #define MON_MACHINE_FP 11
+#define MON_MACHINE_REGISTERS 16
 #define MON_MACHINE_CFA_BIAS 160
 #define MON_MACHINE_RED_ZONE 0
 #define MON_MACHINE_FRAME_GIVES_SP false
@@ -27,6 +28,12 @@ mon_machine_registers(const ucontext_t *context)
 	    .sp = machine->gregs[MON_MACHINE_SP],
 	    .fp = machine->gregs[MON_MACHINE_FP],
 	    .link = machine->gregs[14]};
+}
+
+static inline uintptr_t
+mon_machine_register(const ucontext_t *context, unsigned number)
+{
+	return context->uc_mcontext.gregs[number];
 }
 
 #endif

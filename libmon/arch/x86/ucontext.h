@@ -3,6 +3,7 @@
 #define MON_UCONTEXT_H
 
 #include <signal.h>
+#include <stddef.h>
 
 #if defined(__FreeBSD__) || defined(__DragonFly__)
 #define MON_REGISTER(lower, upper) uc_mcontext.mc_##lower
@@ -15,5 +16,7 @@
 #else
 #define MON_REGISTER(lower, upper) uc_mcontext.gregs[REG_##upper]
 #endif
+
+#define MON_PLACE(lower, upper) offsetof(ucontext_t, MON_REGISTER(lower, upper))
 
 #endif

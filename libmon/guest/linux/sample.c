@@ -1,6 +1,5 @@
 /* Takes a sample from the handler of its signal. */
 #include "guest/linux/linux.h"
-#include "machine.h"
 
 struct delivery {
 	const ucontext_t *context;
@@ -14,8 +13,7 @@ take_sample(void *argument)
 	const struct delivery *delivery = argument;
 
 	mon_ask_valgrind(MON_VALGRIND_IGNORE_ERRORS, 1, 0);
-	mon_take_sample(
-	    mon_machine_registers(delivery->context), delivery->signal);
+	mon_take_sample(delivery->context, delivery->signal);
 	mon_ask_valgrind(MON_VALGRIND_IGNORE_ERRORS, UINTPTR_MAX, 0);
 }
 

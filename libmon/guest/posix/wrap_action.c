@@ -9,7 +9,6 @@
 #include "entries/sample.h"
 #include "guest/posix/posix.h"
 #include "guest/unix/launch.h"
-#include "machine.h"
 
 /* The names under which libc has it, for dlsym and in a static program. */
 #if defined(__NetBSD__)
@@ -110,8 +109,8 @@ on_signal(int number, siginfo_t *info, void *context)
 	(void)number;
 	/* NetBSD may give the tick to any thread, not to the one that ran. */
 	if (is_tick(info) && !mon_posix_was_asleep(context))
-		mon_take_sample(mon_machine_registers(context),
-		    (struct mon_signal){false, MON_ON_TIME});
+		mon_take_sample(
+		    context, (struct mon_signal){false, MON_ON_TIME});
 	errno = saved_errno;
 	if (is_programs)
 		pass_to_program(info, context);

@@ -16,7 +16,7 @@ FOLDERS = libmon/os $(foreach layer,os guest,libmon/$(layer)/unix \
 # The program's handlers are called through stack.S, as through a wrapper.
 WRAPPER_SOURCES = $(wildcard $(FOLDERS:=/wrap_*.[cS]) libmon/arch/$(CPU)/stack.S)
 SYSTEM_SOURCES = $(filter-out $(WRAPPER_SOURCES) %/shared_only.c %/spawn.c, \
-	$(wildcard $(FOLDERS:=/*.[cS]) $(SHARED_HOOK_SOURCES)))
+	$(wildcard $(FOLDERS:=/*.[cS]) $(SHARED_CPU_SOURCES)))
 
 OBJCOPY ?= $(call tool,objcopy)
 NM ?= $(call tool,nm)

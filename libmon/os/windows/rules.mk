@@ -3,7 +3,7 @@
 MACHINE = libmon/arch/$(CPU)/windows
 SYSTEM_CFLAGS = -mcmodel=small
 UNUSED_SOURCES = entries/sample_signals.c recorders/walker.c unwind/unwind.c \
-	unwind/cfi.c format/elf.c
+	unwind/cfi.c unwind/follow.c format/elf.c
 SYSTEM_SOURCES = $(filter-out %/name.S %/dll.c,$(wildcard libmon/os/*.c \
 	libmon/os/windows/*.c libmon/guest/windows/*.c $(MACHINE)/*.[cS]))
 WINDOWS_OBJECTS = $(call libmon_objects,$(LIBMON_SOURCES))
