@@ -200,7 +200,7 @@ look_up_image(
 		       lookup->shows_inlining ? lookup->advice : NULL, &why)) {
 		frames->has_lines = false;
 		if (options->lines || options->annotate || options->inlining)
-			advise(lookup->advice, "%s", why.text);
+			advise_once(lookup->advice, "%s", why.text);
 	}
 	for (size_t i = 0; i < count; i++)
 		frames->place_frames[places[i].value] =

@@ -161,7 +161,7 @@ put_source(struct encoder *encoder, const struct kept_names *names,
 	if (object->saved != NULL)
 		look_up_saved(object->saved, &query, &memory, &answer);
 	else if (!look_up_source(&query, &memory, &answer, advice, &why))
-		advise(advice, "its lines are not saved: %s", why.text);
+		advise_once(advice, "its lines are not saved: %s", why.text);
 	for (size_t i = 0; i < query.count; i++) {
 		const uint64_t fields[] = {query.addresses[i] - previous,
 		    put_frames(encoder, answer.frames[i])};

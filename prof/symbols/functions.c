@@ -76,9 +76,9 @@ end_of_own_code(const struct symbols *symbols, const struct image *image)
 	for (uint32_t i = image->first; i < end; i++) {
 		const struct function *function = &symbols->functions[i];
 
-		if (runtime == end && function->is_runtime)
+		if (function->is_runtime)
 			runtime = i;
-		if (runtime != end && strcmp(function->name, "exit") == 0)
+		else if (runtime != end && strcmp(function->name, "exit") == 0)
 			return runtime;
 	}
 	return end;

@@ -8,16 +8,17 @@
  */
 #include <string.h>
 
+#include "base/table.h"
 #include "symbols/symbols.h"
 
-/* On Windows the runtime's names begin with libmon_ in place of mon_. */
+/* On Windows the runtime's names may begin with _libmon_ in place of mon_. */
 static const char *
 without_prefix(const struct function *function)
 {
 	const char *name = function->name;
 
-	if (*name == 'l' && strncmp(name, "lib", 3) == 0)
-		name += 3;
+	if (*name == '_' && strncmp(name, "_lib", 4) == 0)
+		name += 4;
 	return *name == 'm' && strncmp(name, "mon_", 4) == 0 ? name + 4 : NULL;
 }
 
@@ -65,6 +66,46 @@ is_of_spawn(const struct function *function)
 	return false;
 }
 
+static uint64_t
+key_of(const struct function *function, size_t length)
+{
+	/* The runtime's mon_ names are made local, and lose their files. */
+	const bool has_file =
+	    function->file != NULL && without_prefix(function) == NULL;
+
+	return hash_bytes(
+	    has_file ? hash_text(function->file) : 0, function->name, length);
+}
+
+/* gcc moves unlikely code to f.cold, which the linker puts somewhere else. */
+static void
+mark_cold_parts(struct function *functions, size_t count)
+{
+	struct table names = {.width = 1};
+	uint32_t number;
+
+	for (size_t i = 0; i < count; i++)
+		if (functions[i].is_runtime)
+			table_add(&names,
+			    (uint64_t[]){key_of(
+				&functions[i], strlen(functions[i].name))},
+			    &number);
+	for (size_t i = 0; i < count; i++) {
+		struct function *function = &functions[i];
+		const char *suffix = function->is_static ?
+		    strstr(function->name, ".cold") :
+		    NULL;
+
+		if (suffix != NULL &&
+		    table_find(&names,
+			(uint64_t[]){key_of(
+			    function, (size_t)(suffix - function->name))},
+			&number))
+			function->is_runtime = function->is_stub = true;
+	}
+	table_free(&names);
+}
+
 void
 mark_runtime(struct symbols *symbols, const struct image *image, bool has_hook)
 {
@@ -87,4 +128,5 @@ mark_runtime(struct symbols *symbols, const struct image *image, bool has_hook)
 		functions[i].is_runtime = true;
 		functions[i].is_stub = !has_hook || i < begins || i > ends;
 	}
+	mark_cold_parts(functions + image->first, image->count);
 }

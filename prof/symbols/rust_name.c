@@ -7,9 +7,7 @@
  *
  * Both become <demo::Grid as Display>::fmt.
  */
-#include <ctype.h>
-#include <string.h>
-
+#include "symbols/copier.h"
 #include "symbols/short_name.h"
 
 #define HEX_DIGITS "0123456789abcdef"
@@ -19,33 +17,13 @@ enum {
 	DEEPEST = 32 /* of types within types */
 };
 
-struct copier {
-	const char *start, *at;
-	char *end; /* of the copy */
-	bool has_failed;
-};
-
-static bool
-begins(const char *text, const char *prefix)
-{
-	return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
-static bool
-ends_word(const char *start, const char *at)
-{
-	return at > start &&
-	    (isalnum((unsigned char)at[-1]) || at[-1] == '_' ||
-		(unsigned char)at[-1] >= 0x80);
-}
-
 /* The length of the hash, of either kind, that is at this place; or 0. */
 static size_t
 hash_length(const char *start, const char *at)
 {
 	size_t digits;
 
-	if (*at == '[' && ends_word(start, at)) {
+	if (*at == '[' && at > start && is_letter(at[-1])) {
 		digits = strspn(at + 1, HEX_DIGITS);
 		return begins(at + 1 + digits, "]::") ? digits + 2 : 0;
 	}
@@ -65,19 +43,10 @@ find_rust_hash(const char *name)
 	return NULL;
 }
 
-static void
-copy(struct copier *copier, size_t length)
-{
-	memcpy(copier->end, copier->at, length);
-	copier->end += length;
-	copier->at += length;
-}
-
 static bool
 is_closing(const struct copier *copier)
 {
-	return *copier->at == '>' &&
-	    (copier->at == copier->start || copier->at[-1] != '-');
+	return *copier->at == '>' && previous(copier) != '-';
 }
 
 static void
@@ -161,8 +130,7 @@ copy_path(struct copier *copier, int depth)
 			copier->at += strlen("::");
 			skip_arguments(copier);
 		} else if (*at == '<' &&
-		    (ends_word(copier->start, at) ||
-			(at > copier->start && at[-1] == '}'))) {
+		    (is_letter(previous(copier)) || previous(copier) == '}')) {
 			skip_arguments(copier);
 		} else if (*at == '<') {
 			copy_implementation(copier, depth);
@@ -179,7 +147,7 @@ const char *
 shorten_rust(const char *name, struct arena *arena)
 {
 	char *shorter = arena_allocate(arena, strlen(name) + 1, 1);
-	struct copier copier = {name, name, shorter, false};
+	struct copier copier = {name, name, shorter, shorter, false};
 
 	copy_path(&copier, 0);
 	*copier.end = '\0';

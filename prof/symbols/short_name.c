@@ -5,24 +5,11 @@
  */
 #include "symbols/short_name.h"
 
-#include <ctype.h>
-#include <string.h>
+#include "symbols/copier.h"
 
 #define ANONYMOUS "(anonymous namespace)"
 #define CLONE " [clone "
 #define MODULE_MARK "_MOD_"
-
-struct copier {
-	const char *start, *at;
-	char *name, *end; /* of the copy */
-	bool has_failed;
-};
-
-static bool
-begins(const char *text, const char *prefix)
-{
-	return strncmp(text, prefix, strlen(prefix)) == 0;
-}
 
 /* The length of the first of the words that the text begins with, or 0. */
 static size_t
@@ -32,29 +19,6 @@ match(const char *text, const char *const *words)
 		if (begins(text, *words))
 			return strlen(*words);
 	return 0;
-}
-
-static bool
-is_letter(char c)
-{
-	return isalnum((unsigned char)c) || c == '_' || c == '$' ||
-	    (unsigned char)c >= 0x80;
-}
-
-static void
-copy(struct copier *copier, size_t length)
-{
-	memcpy(copier->end, copier->at, length);
-	copier->end += length;
-	copier->at += length;
-}
-
-static char
-previous(const struct copier *copier)
-{
-	if (copier->at == copier->start)
-		return '\0';
-	return copier->at[-1];
 }
 
 /* The length of "operator" with its sign, if it has one; 0 if there is none. */

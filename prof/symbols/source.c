@@ -70,7 +70,7 @@ load_shared_file(
 		dwarf->shared =
 		    arena_copy(dwarf->scratch, &shared, 1, sizeof(shared));
 	else if (file->name != NULL)
-		advise(advice,
+		advise_once(advice,
 		    "%s: inlined functions may be missing, as its shared debug "
 		    "file %s %s",
 		    object->path, file->name,
@@ -98,7 +98,7 @@ look_up_source(const struct source_query *query, struct arena *arena,
 		load_shared_file(object, &dwarf, advice);
 		answer_from_dwarf(&dwarf, query, &pool, answer);
 		if (dwarf.is_split)
-			advise(advice,
+			advise_once(advice,
 			    "%s: inlined functions are missing, as .dwo files "
 			    "are not read; compile without -gsplit-dwarf",
 			    object->debug_path);

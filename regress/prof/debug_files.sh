@@ -64,7 +64,7 @@ take_out() {
 }
 
 without_tools() {
-	[ "$PROF" = "$BUILD/bin/prof" ] || skip "this prof needs its PATH"
+	case $PROF in *' '*) skip "the emulator needs its PATH" ;; esac
 	PROF="env PATH=/nowhere $PROF"
 }
 

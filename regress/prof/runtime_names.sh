@@ -51,7 +51,8 @@ test_unused_functions_of_a_static_program() {
 # A second in each function of a static program, and of a library.
 linked_run() {
 	image prog 11111111 <<-EOF
-	global _start 16
+	global _start 8
+	static record.cold 8
 	static first 16
 	global main 16
 	static helper 16
@@ -68,7 +69,7 @@ linked_run() {
 	    image lib.so 22222222
 	{
 		echo "image $PWD/lib.so 22222222 0"
-		for address in 10010 10030 10060 10090 100b0; do
+		for address in 10008 10010 10030 10060 10090 100b0; do
 			echo "pc 0 0 1 0x$address 250 1000000"
 		done
 		echo 'pc 0 0 2 0x10010 250 1000000'
@@ -84,6 +85,7 @@ test_statics_are_folded_only_into_the_programs_own_functions() {
 	main 0 1
 	mcount 0 1
 	mon_last 0 1
+	record.cold 0 1
 	variant 0 1
 	EOF
 	mv got expected
