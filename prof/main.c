@@ -152,8 +152,8 @@ load(struct task *task, struct refusal *why)
 			    &task->base, task->advice, why));
 	return (options->diff == NULL ||
 		   load_base(options, NULL, &task->base, task->advice, why)) &&
-	    profile_command(options->prof_name, options->command,
-		&inputs->profile, &task->ending, task->advice, why) &&
+	    profile_command(
+		options, &inputs->profile, &task->ending, task->advice, why) &&
 	    load_objects(options, NULL, inputs, task->advice, why);
 }
 
@@ -218,13 +218,33 @@ keep_run(struct task *task, bool done, struct refusal *why)
 }
 
 static bool
+has_waits(const struct profile *profile, struct refusal *why)
+{
+	return (profile->mon.run[MON_FLAGS] & (MON_WATCHED | MON_TIMED)) != 0 ||
+	    refuse(why,
+		"%s: it has no waits for --wall to show; record them with prof "
+		"--wall --run or --wall --pid, and keep them with --save",
+		profile->path);
+}
+
+static bool
+check_waits(const struct task *task, struct refusal *why)
+{
+	return !task->options->wall ||
+	    (has_waits(&task->inputs.profile, why) &&
+		(task->options->diff == NULL ||
+		    has_waits(&task->base.profile, why)));
+}
+
+static bool
 run(struct task *task, struct refusal *why)
 {
 	const struct options *options = task->options;
 	bool done;
 
 	task->has_objects = check_destinations(options, why) && load(task, why);
-	done = task->has_objects && report_and_write(task, why);
+	done = task->has_objects && check_waits(task, why) &&
+	    report_and_write(task, why);
 	if (options->command != NULL && task->inputs.profile.path != NULL &&
 	    (!done || task->is_withheld))
 		keep_run(task, done, why);

@@ -2,7 +2,7 @@ PROF_SYSTEM = prof/system/$(if $(filter windows,$(SYSTEM)),windows,posix).c
 PROF_SOURCES = $(filter-out prof/system/%, \
 	$(wildcard prof/*.c prof/*/*.c prof/*/*/*.c)) \
 	$(PROF_SYSTEM) $(wildcard libmon/format/*.c)
-PROF_OBJECTS = $(PROF_SOURCES:%.c=$(O)/prof/%.o)
+PROF_OBJECTS = $(PROF_SOURCES:%.c=$(O)/prof/%.o) $(PROF_UNWINDER)
 PROF_INCLUDES = -Iprof -Ilibmon
 -include prof/system/$(SYSTEM).mk
 include $(filter-out prof/system/%,$(wildcard prof/*/*.mk))

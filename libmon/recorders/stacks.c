@@ -3,10 +3,6 @@
 #include "recorders/context.h"
 #include "storage/header.h"
 
-enum {
-	SEEN_SIZE = 2 * MON_MOST_FRAMES
-};
-
 static bool
 is_runtime(const struct mon_stack_frame *frame)
 {
@@ -25,57 +21,6 @@ hide_runtime(struct mon_stack *stack)
 			return i;
 		}
 	return 0;
-}
-
-static bool
-seen_before(uintptr_t address, uint64_t sample)
-{
-	static struct {
-		uintptr_t address;
-		uint64_t sample;
-	} seen[SEEN_SIZE];
-	size_t i = (size_t)(address * MON_HASH_FACTOR >> 16) % SEEN_SIZE;
-
-	for (; seen[i].sample == sample; i = (i + 1) % SEEN_SIZE)
-		if (seen[i].address == address)
-			return true;
-	seen[i].address = address;
-	seen[i].sample = sample;
-	return false;
-}
-
-/*
- * Without folding, nearly every sample of a recursive program would have a
- * stack of its own.  Of each run of frames that are on the stack already, only
- * the innermost is kept, since it is the true caller of what follows:
- *
- *	main a b a b a c	becomes		main a b (a) c
- *
- * Frames that are dropped get the kind 0.
- */
-static void
-fold_recursion(struct mon_stack *stack, size_t leaf)
-{
-	static uint64_t sample;
-	struct mon_stack_frame *repeat = NULL;
-
-	sample++;
-	for (size_t i = stack->depth; i-- > leaf + 1;) {
-		struct mon_stack_frame *frame = &stack->frames[i];
-
-		if (frame->kind == MON_GAP)
-			continue;
-		if (!seen_before(frame->address, sample)) {
-			repeat = NULL;
-			continue;
-		}
-		if (repeat != NULL) {
-			for (; repeat > frame; repeat--)
-				repeat->kind = 0;
-			frame->kind |= MON_LIVE_ELIDED;
-		}
-		repeat = frame;
-	}
 }
 
 static struct mon_call
@@ -143,7 +88,7 @@ mon_stacks_add(struct mon_track *track, struct mon_stack *stack, uint64_t ns)
 		const size_t leaf = hide_runtime(stack);
 
 		mon_fact_add(MON_DEEP_STACKS, stack->is_cut);
-		fold_recursion(stack, leaf);
+		mon_fold_recursion(stack, leaf);
 		node = node_with_pad(track, stack, leaf);
 	}
 	if (node == NULL) {

@@ -417,3 +417,13 @@ mon_cfi_rules(
 	get_block(&in);
 	return run(&program, in);
 }
+
+uintptr_t
+mon_cfi_start(const struct mon_tables *tables, uintptr_t address)
+{
+	const uint8_t *field =
+	    open_entry(tables, find_entry(tables, address)).at;
+
+	return field == NULL ? address :
+			       (uintptr_t)field + (uintptr_t)word_at(field);
+}

@@ -11,4 +11,7 @@
 bool mon_cfi_rules(const struct mon_tables *tables, uintptr_t address,
     struct mon_rules *rules);
 
+/* The start of the function that holds an address for which there are rules. */
+uintptr_t mon_cfi_start(const struct mon_tables *tables, uintptr_t address);
+
 #endif

@@ -1,9 +1,12 @@
 #include "unwind/frames.h"
+#include "format/live.h"
+#include "hook.h"
 
 /* The outer half is a ring, which holds the last frames that were added. */
 enum {
 	INNER = MON_MOST_FRAMES / 2,
-	OUTER = MON_MOST_FRAMES - INNER
+	OUTER = MON_MOST_FRAMES - INNER,
+	SEEN_SIZE = 2 * MON_MOST_FRAMES
 };
 
 static size_t
@@ -48,4 +51,46 @@ mon_frames_finish(struct mon_frames *frames)
 	reverse(ring, ring + OUTER);
 	*ring = (struct mon_stack_frame){.kind = MON_GAP};
 	stack->depth = MON_MOST_FRAMES;
+}
+
+static bool
+seen_before(uintptr_t address, uint64_t sample)
+{
+	static struct {
+		uintptr_t address;
+		uint64_t sample;
+	} seen[SEEN_SIZE];
+	size_t i = (size_t)(address * MON_HASH_FACTOR >> 16) % SEEN_SIZE;
+
+	for (; seen[i].sample == sample; i = (i + 1) % SEEN_SIZE)
+		if (seen[i].address == address)
+			return true;
+	seen[i].address = address;
+	seen[i].sample = sample;
+	return false;
+}
+
+void
+mon_fold_recursion(struct mon_stack *stack, size_t leaf)
+{
+	static uint64_t sample;
+	struct mon_stack_frame *repeat = NULL;
+
+	sample++;
+	for (size_t i = stack->depth; i-- > leaf + 1;) {
+		struct mon_stack_frame *frame = &stack->frames[i];
+
+		if (frame->kind == MON_GAP)
+			continue;
+		if (!seen_before(frame->address, sample)) {
+			repeat = NULL;
+			continue;
+		}
+		if (repeat != NULL) {
+			for (; repeat > frame; repeat--)
+				repeat->kind = 0;
+			frame->kind |= MON_LIVE_ELIDED;
+		}
+		repeat = frame;
+	}
 }

@@ -33,4 +33,16 @@ struct mon_frames {
 void mon_frames_add(struct mon_frames *frames, struct mon_stack_frame frame);
 void mon_frames_finish(struct mon_frames *frames);
 
+/*
+ * Without folding, nearly every sample of a recursive program would have a
+ * stack of its own.  Of each run of frames that are on the stack already, only
+ * the innermost is kept, since it is the true caller of what follows:
+ *
+ *	main a b a b a c	becomes		main a b (a) c
+ *
+ * Frames that are dropped get the kind 0, and those up to leaf are left
+ * alone.  Only one thread may be in this at a time.
+ */
+void mon_fold_recursion(struct mon_stack *stack, size_t leaf);
+
 #endif

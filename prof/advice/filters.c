@@ -96,7 +96,7 @@ explain_filters(const struct report *report, const struct options *options,
 			    options->images.items[i]);
 	if (check_function_patterns(
 		report, options, "--only", &options->only, advice) &&
-	    !had_rows(report))
+	    !had_rows(report) && !report->frames->shows_waits)
 		advise(advice,
 		    "what --only matches has no time or calls of its own%s",
 		    options->hide.count > 0 || options->images.count > 0 ?

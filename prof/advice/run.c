@@ -5,6 +5,7 @@
 #include "advice/advice.h"
 #include "dialect.h"
 #include "input/gaps.h"
+#include "waits/waits.h"
 
 enum {
 	FEW_SAMPLES = 50,
@@ -57,8 +58,9 @@ explain_samples(const struct report *report, const struct options *options,
 	const char *cure = cure_for_few_samples(report);
 
 	/* A longer run is no cure if the work was done by what is missing. */
-	if (samples >= FEW_SAMPLES || run[MON_UNSAMPLED_THREADS] > 0 ||
-	    run[MON_LEFT_OUT] > 0 ||
+	if (samples >= FEW_SAMPLES ||
+	    report->sampled.blocked_ns >= LONG_WAIT_NS ||
+	    run[MON_UNSAMPLED_THREADS] > 0 || run[MON_LEFT_OUT] > 0 ||
 	    run[MON_CALLING_CHILDREN] > run[MON_CHILDREN_HELD])
 		return;
 	if (report->inside_ns == 0 && options->dialect->says_no_time)
@@ -83,8 +85,7 @@ static void
 explain_rate(const struct report *report, struct advice *advice)
 {
 	const uint64_t *run = report->profile->mon.run;
-	const double seconds =
-	    seconds_of(report->inside_ns) + seconds_of(report->outside_ns);
+	const double seconds = seconds_of(running_ns(report->sampled));
 	const double rate = seconds > 0 ? (double)report->samples / seconds : 0;
 
 	if (run[MON_SLOW_THREADS] > 0)
@@ -137,6 +138,18 @@ took_much_longer(const uint64_t *run, uint64_t ns)
 	    run[MON_WALL_NS] - ns >= LONG_WAIT_NS;
 }
 
+static const char *
+cure_for_waits(const struct report *report)
+{
+	if (has_flag(report, MON_WATCHED))
+		return "add --wall to see the waits";
+	if (can_watch_waits)
+		return "prof --wall --run shows where it waited";
+	return can_rebuild(report) ?
+	    "waits are not sampled, but moncc --timed shows them" :
+	    "waits are not sampled";
+}
+
 /* A thread that is ready to run, but has no CPU, is not waiting by choice. */
 void
 explain_wall_time(const struct report *report, struct advice *advice)
@@ -146,11 +159,9 @@ explain_wall_time(const struct report *report, struct advice *advice)
 
 	if (took_much_longer(run, mon_saturating_add(cpu, queued)))
 		advise(advice,
-		    "wall time was %.2f s, against %.2f s of CPU time; waits "
-		    "are not sampled%s",
+		    "wall time was %.2f s, against %.2f s of CPU time; %s",
 		    seconds_of(run[MON_WALL_NS]), seconds_of(cpu),
-		    can_rebuild(report) ? ", but moncc --timed shows them" :
-					  "");
+		    cure_for_waits(report));
 }
 
 /*

@@ -48,6 +48,7 @@ attribute_context(struct report *report, size_t index)
 	    &report->profile->mon.contexts[index];
 	const uint32_t owner = report->context_frames[index].function;
 	const uint64_t samples = samples_in(report, context);
+	const struct times times = times_in(report, context);
 	struct cost *cost;
 
 	increase(&report->samples, samples);
@@ -55,6 +56,7 @@ attribute_context(struct report *report, size_t index)
 		increase(&report->unsampled_ns, context->self_ns);
 		return;
 	}
+	add_times(&report->sampled, times);
 	if (!is_inside(report, context)) {
 		increase(&report->outside_ns, context->self_ns);
 		return;
@@ -62,6 +64,8 @@ attribute_context(struct report *report, size_t index)
 	cost = &report->costs[owner];
 	increase(&cost->self_ns, context->self_ns);
 	increase(&cost->samples, samples);
+	increase(&cost->blocked_ns, times.blocked_ns);
+	increase(&cost->queued_ns, times.queued_ns);
 	increase(&report->inside_ns, context->self_ns);
 	increase(&report->inside_samples, samples);
 }
@@ -240,6 +244,19 @@ attribute_calls(
 		    caller_of(report, &mon->arcs[i], report->arc_callees[i]);
 }
 
+static void
+count_idle_threads(struct report *report)
+{
+	const struct mon_profile *mon = &report->profile->mon;
+
+	for (size_t i = 0; i < mon->thread_count; i++)
+		if (is_idle(&mon->threads[i]))
+			increase(&report->idle_threads, mon->threads[i].merged);
+	for (size_t i = 0; i < mon->context_count; i++)
+		if (is_idle(&mon->threads[mon->contexts[i].thread]))
+			increase(&report->idle_ns, mon->contexts[i].blocked_ns);
+}
+
 void
 attribute_time(struct report *report)
 {
@@ -250,6 +267,8 @@ attribute_time(struct report *report)
 	report->unsampled_ns = mon->run[MON_UNSAMPLED_NS];
 	for (size_t i = 0; i < mon->context_count; i++)
 		attribute_context(report, i);
+	if (report->frames->shows_waits)
+		count_idle_threads(report);
 	report->total_ns = mon_saturating_add(report->inside_ns,
 	    mon_saturating_add(report->outside_ns, report->unsampled_ns));
 }

@@ -27,7 +27,7 @@ period_of(const struct report *report)
 {
 	return report->samples == 0 ?
 	    0 :
-	    (double)report->whole.all_ns / (double)report->samples;
+	    (double)running_ns(report->sampled) / (double)report->samples;
 }
 
 /* The number of samples in a function is taken to be a Poisson variable. */
@@ -267,64 +267,43 @@ compare_wholes(struct comparison *comparison)
 	finish_changes(comparison, &report->diff);
 }
 
-/*
- * Threads pair by name, and then in order, as in a sum.  One that was not named
- * has the program's name, which may be another in the base.
- */
 static void
-pair_threads(
-    struct report *report, const struct report *side, struct table *keys)
+pair_sheets(struct sheets *own, const struct sheets *side, struct table *keys)
 {
-	const struct mon_profile *mon = &side->profile->mon;
-	const struct sheet *sheet = side->threads;
-	uint64_t *seen = allocate(mon->thread_count, sizeof(*seen));
-	struct table names = {.width = 1};
-
-	for (size_t i = 0; i < mon->thread_count; i++) {
-		const char *name = mon->threads[i].name;
-		uint64_t key[2] = {hash_text(
-		    strcmp(name, mon->threads->name) == 0 ? "" : name)};
+	for (size_t i = 0; i < side->count; i++) {
+		const struct sheet *sheet = &side->items[i];
 		uint32_t number;
 
-		table_add(&names, key, &number);
-		key[1] = seen[number]++;
-		if (sheet == side->threads + side->thread_count ||
-		    sheet->thread != &mon->threads[i])
-			continue;
-		if (table_add(keys, key, &number)) {
-			report->thread_diffs = make_room(report->thread_diffs,
-			    report->thread_diff_count++,
-			    sizeof(*report->thread_diffs));
-			report->thread_diffs[number] = (struct thread_diff){0};
+		if (table_add(keys, &sheet->part->key, &number)) {
+			own->diffs = make_room(
+			    own->diffs, own->diff_count++, sizeof(*own->diffs));
+			own->diffs[number] = (struct part_diff){0};
 		}
-		if (side == report)
-			report->thread_diffs[number].sheet = sheet++;
-		else
-			report->thread_diffs[number].base_sheet = sheet++;
+		*(side == own ? &own->diffs[number].sheet :
+				&own->diffs[number].base_sheet) = sheet;
 	}
-	table_free(&names);
-	free(seen);
 }
 
 static void
-compare_threads(struct comparison *comparison)
+compare_parts(struct comparison *comparison, size_t division)
 {
 	struct report *report = comparison->report;
-	struct table keys = {.width = 2};
+	struct sheets *sheets = &report->parts[division];
+	struct table keys = {.width = 1};
 
-	pair_threads(report, report, &keys);
-	pair_threads(report, report->base, &keys);
+	pair_sheets(sheets, sheets, &keys);
+	pair_sheets(sheets, &report->base->parts[division], &keys);
 	table_free(&keys);
-	for (size_t i = 0; i < report->thread_diff_count; i++) {
-		struct thread_diff *thread = &report->thread_diffs[i];
+	for (size_t i = 0; i < sheets->diff_count; i++) {
+		struct part_diff *pair = &sheets->diffs[i];
 
-		if (thread->sheet != NULL)
-			add_side(comparison, &thread->diff, report,
-			    thread->sheet, NULL);
-		if (thread->base_sheet != NULL)
-			add_side(comparison, &thread->diff, report->base,
-			    thread->base_sheet, NULL);
-		finish_changes(comparison, &thread->diff);
+		if (pair->sheet != NULL)
+			add_side(
+			    comparison, &pair->diff, report, pair->sheet, NULL);
+		if (pair->base_sheet != NULL)
+			add_side(comparison, &pair->diff, report->base,
+			    pair->base_sheet, NULL);
+		finish_changes(comparison, &pair->diff);
 	}
 }
 
@@ -342,8 +321,8 @@ compare_reports(struct report *report, const struct report *base,
 	for (size_t i = 0; i < count; i++)
 		comparison.numbers[i] = NO_CHANGE;
 	compare_wholes(&comparison);
-	if (options->threads)
-		compare_threads(&comparison);
+	for (size_t i = 0; i < DIVISIONS; i++)
+		compare_parts(&comparison, i);
 	diff->pairs = report->frames->pairs;
 	diff->base_pairs = base->frames->pairs;
 	diff->pair_changes = comparison.numbers;

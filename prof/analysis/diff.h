@@ -29,7 +29,7 @@ struct diff {
 	struct change *changes;
 	size_t count, selected_count;
 
-	/* Not for a thread.  Each function of each report has a pair. */
+	/* Only for the whole.  Each function of each report has a pair. */
 	const uint32_t *pairs, *base_pairs;
 	uint32_t *pair_changes; /* an index in changes, or NO_CHANGE */
 
@@ -37,8 +37,8 @@ struct diff {
 	double period_ns, base_period_ns;
 };
 
-/* A sheet is NULL if that run has no such thread. */
-struct thread_diff {
+/* A sheet is NULL if that run has no such process or thread. */
+struct part_diff {
 	const struct sheet *sheet, *base_sheet;
 	struct diff diff;
 };

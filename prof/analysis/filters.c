@@ -119,7 +119,7 @@ static bool
 has_share(const struct report *report, const struct sheet *sheet,
     const struct row *row, const struct options *options)
 {
-	if (sheet->thread == NULL && report->graph.nodes != NULL)
+	if (sheet->part == NULL && report->graph.nodes != NULL)
 		return is_large_enough(
 		    report->graph.nodes[row->function].total_ns,
 		    report->whole.all_ns, options);
@@ -134,7 +134,7 @@ static void
 rank_rows(const struct report *report, const struct sheet *sheet,
     const struct options *options, struct mon_pair *ranks)
 {
-	const bool is_by_total = sheet->thread == NULL &&
+	const bool is_by_total = sheet->part == NULL &&
 	    options->order == BY_TIME &&
 	    (options->graph ||
 		(needs(options, NEEDS_GRAPH) && !needs(options, NEEDS_STACKS)));
@@ -179,7 +179,7 @@ cut_sheet(
 		}
 		sheet->omitted_rows++;
 		increase(&sheet->omitted_ns, row.self_ns);
-		if (sheet->thread == NULL)
+		if (sheet->part == NULL)
 			report->choices[row.function] = MINOR;
 	}
 	sheet->count = kept;
@@ -245,10 +245,12 @@ choose_stacks(const struct report *report, const struct stacks *stacks)
 			first[stacks->items[i].function] = i;
 		}
 	keep_rows(&kept, &report->whole);
-	for (size_t i = 0; i < report->thread_count; i++)
-		keep_rows(&kept, &report->threads[i]);
-	for (uint32_t i = report->frames->first_thread; i < count; i++)
-		keep_function(&kept, i);
+	for (size_t i = 0; i < DIVISIONS; i++)
+		for (size_t j = 0; j < report->parts[i].count; j++)
+			keep_rows(&kept, &report->parts[i].items[j]);
+	for (uint32_t i = 0; i < count; i++)
+		if (is_part_label(report->frames, i))
+			keep_function(&kept, i);
 	is_kept[EMPTY_STACK] = true;
 	while (kept.count > 0)
 		for (uint32_t top = first[kept.list[--kept.count]];
@@ -277,7 +279,8 @@ cut_stacks(struct report *report)
 		const struct stack *stack = &old.items[i];
 
 		numbers[i] = numbers[stack->parent];
-		if (is_kept[i])
+		if (is_kept[i] ||
+		    is_wait_label(report->frames, stack->function))
 			numbers[i] = stack_for(
 			    &report->stacks, numbers[i], frame_of_stack(stack));
 		else if (is_kept[stack->parent])

@@ -148,6 +148,16 @@ mark_reported(struct report *report)
 		    is_selected(report, i);
 }
 
+/* A wait is a frame of its own, so that every view can tell it from work. */
+static void
+charge_wait(struct report *report, uint32_t stack, uint32_t label, uint64_t ns)
+{
+	if (ns > 0)
+		add_to_stack(&report->stacks,
+		    stack_for(&report->stacks, stack, bare_frame(label)), ns,
+		    0);
+}
+
 /*
  * Part of a function may be outside the ranges, as may some of its inlined
  * copies.  That time is not in its row, so it must not be its own here.
@@ -160,6 +170,7 @@ charge_stacks(struct report *report)
 	for (size_t i = 0; i < mon->context_count; i++) {
 		const struct mon_context *context = &mon->contexts[i];
 		const uint32_t function = report->context_frames[i].function;
+		const struct times times = times_in(report, context);
 		uint32_t stack = report->stacks.of_contexts[i];
 
 		if (function == NO_FUNCTION)
@@ -168,8 +179,12 @@ charge_stacks(struct report *report)
 		    report->graph.nodes[function].is_reported)
 			stack = stack_for(&report->stacks, stack,
 			    bare_frame(report->frames->outside));
-		add_to_stack(&report->stacks, stack, context->self_ns,
+		add_to_stack(&report->stacks, stack, running_ns(times),
 		    samples_in(report, context));
+		charge_wait(
+		    report, stack, report->frames->blocked, times.blocked_ns);
+		charge_wait(
+		    report, stack, report->frames->queued, times.queued_ns);
 	}
 }
 
@@ -239,6 +254,9 @@ enter_stack(struct walk *walk, uint32_t index)
 		    is_first || is_unnamed ? stack->total_ns : 0);
 		arc->self_ns -= node->self_ns;
 	}
+	if (is_wait_label(walk->report->frames, stack->function))
+		node = &graph->nodes[walk->report->stacks.items[stack->parent]
+					 .function];
 	increase(&node->self_ns, stack->self_ns);
 }
 

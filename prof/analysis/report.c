@@ -19,7 +19,7 @@ has_stacks(const struct report *report)
 		has_samples |= mon->contexts[i].count > 0;
 	}
 	return report->profile->origin == FROM_NOTES &&
-	    (has_flag(report, MON_TIMED) || !has_samples);
+	    (is_elapsed(report) || !has_samples);
 }
 
 void
@@ -42,11 +42,13 @@ analyse(const struct frames *frames, const struct options *options,
 		report->graph.is_estimate = !has_stacks(report);
 		detach_stacks(report);
 		if (!report->graph.is_estimate)
-			measure_stacks(report, options);
+			measure_stacks(report);
 	}
 	if (options->hide.count > 0)
 		hide_functions(report);
 	attribute_time(report);
+	if (frames->shows_waits)
+		list_waits(report);
 	if (needs(options, NEEDS_GRAPH))
 		build_graph(report);
 	list_rows(report, options);
@@ -69,8 +71,13 @@ free_report(struct report *report)
 	free(report->graph.thread_calls);
 	free(report->graph.cycles);
 	free(report->diff.changes);
-	for (size_t i = 0; i < report->thread_diff_count; i++)
-		free(report->thread_diffs[i].diff.changes);
-	free(report->thread_diffs);
+	for (struct sheets *sheets = report->parts;
+	     sheets < report->parts + DIVISIONS; sheets++) {
+		for (size_t i = 0; i < sheets->diff_count; i++)
+			free(sheets->diffs[i].diff.changes);
+		free(sheets->diffs);
+	}
+	free_stacks(&report->waits.blocked);
+	free_stacks(&report->waits.idle);
 	arena_free(&report->memory);
 }

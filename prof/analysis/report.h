@@ -13,12 +13,14 @@
 #include "analysis/diff.h"
 #include "analysis/graph.h"
 #include "analysis/lines.h"
+#include "analysis/waits.h"
 #include "format/support.h"
 #include "frames/frames.h"
 
 /* A function's figures, summed over all threads, inside the profiled ranges. */
 struct cost {
 	uint64_t calls, self_ns, samples;
+	uint64_t blocked_ns, queued_ns; /* parts of self_ns */
 };
 
 /* Whether the filters keep a function, and if not, which one left it out. */
@@ -31,12 +33,12 @@ enum choice {
 
 struct row {
 	uint32_t function;
-	uint64_t calls, self_ns, samples;
+	uint64_t calls, self_ns, samples, blocked_ns, queued_ns;
 };
 
-/* The filtered and sorted rows of the whole process or of one thread. */
+/* The filtered and sorted rows of the whole, or of one process or thread. */
 struct sheet {
-	const struct mon_thread *thread; /* NULL for the whole */
+	const struct part *part; /* NULL for the whole */
 	struct row *rows;
 	size_t count;
 
@@ -50,6 +52,17 @@ struct sheet {
 	uint64_t calls;	     /* with those of the rows left out */
 	uint64_t omitted_ns; /* the part of ns that has no row here */
 	size_t omitted_rows;
+};
+
+/* Of the threads in order, or of the processes by decreasing time. */
+struct sheets {
+	struct sheet *items;
+	size_t count;
+
+	/* From compare_reports(): one for each, and then those that have gone.
+	 */
+	struct part_diff *diffs;
+	size_t diff_count;
 };
 
 struct report {
@@ -83,22 +96,22 @@ struct report {
 	/* total_ns is the sum of the other three. */
 	uint64_t total_ns, inside_ns, outside_ns, unsampled_ns;
 	uint64_t samples, inside_samples, calls;
-	uint64_t hidden_ns; /* the part of inside_ns that --hide moved */
+	struct times sampled; /* inside and outside */
+	uint64_t hidden_ns;   /* the part of inside_ns that --hide moved */
 
 	struct sheet whole;
-	struct sheet *threads; /* only under --threads */
-	size_t thread_count;
+	struct sheets parts[DIVISIONS];
 
 	/* Only where options.needs asks for them. */
 	struct lines lines;
 	struct stacks stacks;
 	struct graph graph;
+	struct waits waits; /* if frames->shows_waits, like the next two */
+	uint64_t idle_threads, idle_ns;
 
 	/* From compare_reports(); base is NULL without it. */
 	const struct report *base;
 	struct diff diff;
-	struct thread_diff *thread_diffs; /* first those of threads, in order */
-	size_t thread_diff_count;
 
 	struct arena memory;
 };
@@ -180,11 +193,11 @@ is_inside(const struct report *report, const struct mon_context *context)
 	return report->inside_contexts[context - report->profile->mon.contexts];
 }
 
-/* The new run's thread, or the base's if it has gone. */
-static inline const struct mon_thread *
-thread_of(const struct thread_diff *pair)
+/* The new run's part, or the base's if it has gone. */
+static inline const struct part *
+part_of(const struct part_diff *pair)
 {
-	return (pair->sheet != NULL ? pair->sheet : pair->base_sheet)->thread;
+	return (pair->sheet != NULL ? pair->sheet : pair->base_sheet)->part;
 }
 
 static inline void
@@ -197,6 +210,41 @@ static inline bool
 has_flag(const struct report *report, enum mon_flag flag)
 {
 	return (report->profile->mon.run[MON_FLAGS] & flag) != 0;
+}
+
+/* Whether times include waits. */
+static inline bool
+is_elapsed(const struct report *report)
+{
+	return has_flag(report, MON_TIMED) || report->frames->shows_waits;
+}
+
+static inline struct times
+times_in(const struct report *report, const struct mon_context *context)
+{
+	const bool has_waits = report->frames->shows_waits &&
+	    !is_idle(&report->profile->mon.threads[context->thread]);
+
+	return (struct times){context->self_ns,
+	    has_waits ? context->blocked_ns : 0,
+	    has_waits ? context->queued_ns : 0};
+}
+
+static inline void
+add_times(struct times *total, struct times more)
+{
+	increase(&total->ns, more.ns);
+	increase(&total->blocked_ns, more.blocked_ns);
+	increase(&total->queued_ns, more.queued_ns);
+}
+
+static inline uint64_t
+running_ns(struct times times)
+{
+	const uint64_t waiting =
+	    mon_saturating_add(times.blocked_ns, times.queued_ns);
+
+	return times.ns > waiting ? times.ns - waiting : 0;
 }
 
 static inline uint64_t

@@ -182,24 +182,27 @@ list_whole(struct report *report, const struct options *options)
 		const struct cost *cost = &report->costs[i];
 
 		if (has_row(report, i, profiled, options))
-			sheet->rows[sheet->count++] = (struct row){
-			    i, cost->calls, cost->self_ns, cost->samples};
+			sheet->rows[sheet->count++] = (struct row){i,
+			    cost->calls, cost->self_ns, cost->samples,
+			    cost->blocked_ns, cost->queued_ns};
 	}
 	free(profiled);
 	finish_sheet(report, sheet, options);
 }
 
-/* A row for each pair of thread and function, keyed by their two numbers. */
+/* A row for each pair of part and function, keyed by their two numbers. */
 struct tally {
+	const uint32_t *parts; /* of each thread */
 	struct table keys;
 	struct row *rows;
-	uint64_t *all_ns; /* of each thread */
+	uint64_t *all_ns; /* of each part */
 };
 
 static void
 add_to_tally(struct tally *tally, uint32_t thread, struct row cost)
 {
-	const uint64_t key = (uint64_t)thread << 32 | cost.function;
+	const uint64_t key =
+	    (uint64_t)tally->parts[thread] << 32 | cost.function;
 	struct row *row;
 	uint32_t number;
 
@@ -214,10 +217,12 @@ add_to_tally(struct tally *tally, uint32_t thread, struct row cost)
 	increase(&row->calls, cost.calls);
 	increase(&row->self_ns, cost.self_ns);
 	increase(&row->samples, cost.samples);
+	increase(&row->blocked_ns, cost.blocked_ns);
+	increase(&row->queued_ns, cost.queued_ns);
 }
 
 static void
-tally_threads(const struct report *report, struct tally *tally)
+tally_parts(const struct report *report, struct tally *tally)
 {
 	const struct mon_profile *mon = &report->profile->mon;
 
@@ -228,49 +233,69 @@ tally_threads(const struct report *report, struct tally *tally)
 				.calls = mon->arcs[i].calls});
 	for (size_t i = 0; i < mon->context_count; i++) {
 		const struct mon_context *context = &mon->contexts[i];
+		const struct times times = times_in(report, context);
 
 		if (report->context_frames[i].function == NO_FUNCTION)
 			continue;
-		increase(&tally->all_ns[context->thread], context->self_ns);
+		increase(&tally->all_ns[tally->parts[context->thread]],
+		    context->self_ns);
 		if (is_inside(report, context))
 			add_to_tally(tally, context->thread,
 			    (struct row){report->context_frames[i].function,
 				calls_in(report, context), context->self_ns,
-				samples_in(report, context)});
+				samples_in(report, context), times.blocked_ns,
+				times.queued_ns});
 	}
 }
 
-static void
-list_threads(struct report *report, const struct options *options)
+static int
+compare_processes(const void *one, const void *other)
 {
-	const struct mon_profile *mon = &report->profile->mon;
-	struct tally tally = {.keys.width = 1,
-	    .all_ns = allocate(mon->thread_count, sizeof(*tally.all_ns))};
+	const struct sheet *a = one, *b = other;
+
+	if (a->ns != b->ns)
+		return a->ns > b->ns ? -1 : 1;
+	if (a->calls != b->calls)
+		return a->calls > b->calls ? -1 : 1;
+	return a->part < b->part ? -1 : 1;
+}
+
+static void
+list_sheets(struct report *report, enum division division,
+    const struct options *options)
+{
+	const struct parts *parts = &report->frames->parts[division];
+	struct sheets *sheets = &report->parts[division];
+	struct tally tally = {parts->of_threads, .keys.width = 1,
+	    .all_ns = allocate(parts->count, sizeof(*tally.all_ns))};
 	struct mon_pair *pairs;
 	struct row *rows;
 	size_t count;
 
-	tally_threads(report, &tally);
+	tally_parts(report, &tally);
 	count = tally.keys.count;
 	pairs = allocate(count, 2 * sizeof(*pairs));
 	for (size_t i = 0; i < count; i++)
 		pairs[i] = (struct mon_pair){tally.keys.keys[i], i};
 	mon_sort(pairs, pairs + count, count);
 	rows = arena_allocate(&report->memory, count, sizeof(*rows));
-	report->threads = arena_allocate(
-	    &report->memory, mon->thread_count, sizeof(*report->threads));
+	sheets->items = arena_allocate(
+	    &report->memory, parts->count, sizeof(*sheets->items));
 	for (size_t i = 0; i < count;) {
-		const uint64_t thread = pairs[i].key >> 32;
-		struct sheet *sheet = &report->threads[report->thread_count++];
+		const uint64_t part = pairs[i].key >> 32;
+		struct sheet *sheet = &sheets->items[sheets->count++];
 
-		sheet->thread = &mon->threads[thread];
-		sheet->all_ns = tally.all_ns[thread];
+		sheet->part = &parts->items[part];
+		sheet->all_ns = tally.all_ns[part];
 		sheet->rows = rows + i;
-		for (; i < count && pairs[i].key >> 32 == thread; i++)
+		for (; i < count && pairs[i].key >> 32 == part; i++)
 			sheet->rows[sheet->count++] =
 			    tally.rows[pairs[i].value];
 		finish_sheet(report, sheet, options);
 	}
+	if (division == PROCESSES)
+		qsort(sheets->items, sheets->count, sizeof(*sheets->items),
+		    compare_processes);
 	free(pairs);
 	free(tally.rows);
 	free(tally.all_ns);
@@ -281,6 +306,7 @@ void
 list_rows(struct report *report, const struct options *options)
 {
 	list_whole(report, options);
-	if (options->threads)
-		list_threads(report, options);
+	for (size_t i = 0; i < DIVISIONS; i++)
+		if (report->frames->parts[i].count > 0)
+			list_sheets(report, (enum division)i, options);
 }

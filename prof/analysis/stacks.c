@@ -259,19 +259,26 @@ stack_of(struct builder *builder, const struct mon_context *context,
 	return push_frames(builder->report, parent, frame);
 }
 
+/* A thread's stacks begin with its process and itself, if those are divided. */
 static void
-add_thread_roots(struct builder *builder)
+add_roots(struct builder *builder)
 {
-	struct report *report = builder->report;
-	const struct mon_profile *mon = &report->profile->mon;
+	const struct report *report = builder->report;
 
-	for (size_t i = 0; i < mon->thread_count; i++)
-		builder->roots[i] = stack_for(builder->stacks, EMPTY_STACK,
-		    bare_frame(report->frames->first_thread + (uint32_t)i));
+	for (size_t i = 0; i < report->profile->mon.thread_count; i++)
+		for (size_t j = 0; j < DIVISIONS; j++) {
+			const struct parts *parts = &report->frames->parts[j];
+
+			if (parts->count > 0)
+				builder->roots[i] = stack_for(builder->stacks,
+				    builder->roots[i],
+				    bare_frame(parts->first_label +
+					parts->of_threads[i]));
+		}
 }
 
 void
-measure_stacks(struct report *report, const struct options *options)
+measure_stacks(struct report *report)
 {
 	const struct mon_profile *mon = &report->profile->mon;
 	struct stacks *stacks = &report->stacks;
@@ -281,8 +288,7 @@ measure_stacks(struct report *report, const struct options *options)
 	    .roots = allocate(mon->thread_count, sizeof(*builder.roots))};
 
 	find_recursions(&builder);
-	if (options->threads)
-		add_thread_roots(&builder);
+	add_roots(&builder);
 	stacks->of_contexts = arena_allocate(
 	    &report->memory, mon->context_count, sizeof(*stacks->of_contexts));
 	for (size_t i = 0; i < mon->context_count; i++) {

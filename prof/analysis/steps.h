@@ -12,13 +12,14 @@ void attribute_calls(struct report *report, const struct options *options,
     struct advice *advice);
 
 /* Gives each context its stack, without times. */
-void measure_stacks(struct report *report, const struct options *options);
+void measure_stacks(struct report *report);
 
 void hide_functions(struct report *report);
 
 /* Gives each function its own time, and adds up the totals. */
 void attribute_time(struct report *report);
 
+void list_waits(struct report *report);
 void list_lines(struct report *report, const struct options *options);
 
 /* Fills in report->graph, and the times of report->stacks. */

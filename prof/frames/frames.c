@@ -183,10 +183,8 @@ add_label(struct frames *frames, const char *name)
 }
 
 static void
-add_labels(struct frames *frames, const struct options *options)
+add_labels(struct frames *frames)
 {
-	const struct mon_profile *mon = &frames->profile.mon;
-
 	frames->spontaneous = add_label(frames, "<spontaneous>");
 	frames->unknown = add_label(frames, "<unknown>");
 	frames->recursion = add_label(frames, "<recursion>");
@@ -194,10 +192,32 @@ add_labels(struct frames *frames, const struct options *options)
 	frames->hidden = add_label(frames, "<hidden>");
 	frames->other = add_label(frames, "<other>");
 	frames->outside = add_label(frames, "<outside>");
-	frames->first_thread = (uint32_t)frames->function_count;
-	for (size_t i = 0; options->threads && i < mon->thread_count; i++)
-		add_label(
-		    frames, thread_title(&mon->threads[i], &frames->memory));
+	frames->blocked = add_label(frames, "<blocked>");
+	frames->queued = add_label(frames, "<queued>");
+	for (struct parts *parts = frames->parts;
+	     parts < frames->parts + DIVISIONS; parts++) {
+		parts->first_label = (uint32_t)frames->function_count;
+		for (size_t i = 0; i < parts->count; i++)
+			add_label(frames, parts->items[i].title);
+	}
+}
+
+static void
+add_waits_to_times(struct frames *frames)
+{
+	struct mon_profile *mon = &frames->profile.mon;
+
+	frames->shows_waits = true;
+	mon->contexts = arena_copy(&frames->memory, mon->contexts,
+	    mon->context_count, sizeof(*mon->contexts));
+	for (size_t i = 0; i < mon->context_count; i++) {
+		struct mon_context *context = &mon->contexts[i];
+
+		if (!is_idle(&mon->threads[context->thread]))
+			context->self_ns = mon_saturating_add(context->self_ns,
+			    mon_saturating_add(
+				context->blocked_ns, context->queued_ns));
+	}
 }
 
 void
@@ -211,6 +231,9 @@ list_frames(const struct profile *profile, const struct profile *other,
 	    .function_count = symbols->function_count,
 	    .places.width = 2};
 	spread_histograms(frames);
+	if (options->wall && (profile->mon.run[MON_FLAGS] & MON_WATCHED) != 0)
+		add_waits_to_times(frames);
+	list_parts(&profile->mon, options, frames->parts, &frames->memory);
 	if (options->symbols != NULL &&
 	    (options->lines || options->annotate || options->inlining))
 		advise(advice,
@@ -223,7 +246,7 @@ list_frames(const struct profile *profile, const struct profile *other,
 	look_up_frames(frames, options, advice);
 	name_functions(frames, options, advice);
 	if (needs_callers(options))
-		add_labels(frames, options);
+		add_labels(frames);
 }
 
 void

@@ -8,6 +8,7 @@
 
 #include "base/table.h"
 #include "base/text.h"
+#include "frames/parts.h"
 #include "symbols/symbols.h"
 
 enum {
@@ -41,8 +42,11 @@ struct frames {
 	/*
 	 * The input's profile, but a histogram has become MON_PC contexts
 	 * without parents.  Ticks that lay past its range are counted apart.
+	 * With shows_waits, a context's own time includes its waits, unless its
+	 * thread is idle.
 	 */
 	struct profile profile;
+	bool shows_waits;
 	uint64_t stray_samples, stray_ns;
 
 	/*
@@ -54,10 +58,11 @@ struct frames {
 
 	/*
 	 * The numbers of the labels, which exist only if needs_callers().
-	 * Under --threads, the label of thread n is first_thread + n.
+	 * Last come those of the parts, in order.
 	 */
 	uint32_t spontaneous, unknown, recursion, cycle, hidden, other;
-	uint32_t outside, first_thread;
+	uint32_t outside, blocked, queued;
+	struct parts parts[DIVISIONS];
 
 	struct positions positions;
 	bool has_lines; /* lines were looked up without an error */
@@ -90,7 +95,26 @@ void free_frames(struct frames *frames);
 static inline bool
 needs_callers(const struct options *options)
 {
-	return needs(options, NEEDS_GRAPH) || options->hide.count > 0;
+	return needs(options, NEEDS_GRAPH) || options->hide.count > 0 ||
+	    options->wall;
+}
+
+static inline bool
+is_part_label(const struct frames *frames, uint32_t function)
+{
+	return function >= frames->parts[PROCESSES].first_label;
+}
+
+static inline bool
+is_wait_label(const struct frames *frames, uint32_t function)
+{
+	return function == frames->blocked || function == frames->queued;
+}
+
+static inline bool
+is_idle(const struct mon_thread *thread)
+{
+	return (thread->flags & MON_THREAD_IDLE) != 0;
 }
 
 /* The innermost frame of the call instruction before a return address. */
@@ -169,9 +193,6 @@ const char *name_for_scripts(
 
 /* A function's image as JSON and CSV name it.  The hook's is "libmon". */
 const char *image_name(const struct frames *frames, uint32_t function);
-
-/* A thread's id and name, or how many threads share its row. */
-const char *thread_title(const struct mon_thread *thread, struct arena *arena);
 
 /* The rest are steps of list_frames(). */
 

@@ -1,6 +1,4 @@
-/* How functions and threads are written for people. */
-#include <inttypes.h>
-
+/* How functions are written for people. */
 #include "frames/frames.h"
 
 #define INLINED_MARK " (inlined)"
@@ -77,19 +75,4 @@ name_for_scripts(const struct function *function, const struct options *options)
 	if (options->names != SHORT_NAMES)
 		return function->name;
 	return options->demangle ? function->full_name : function->raw_name;
-}
-
-const char *
-thread_title(const struct mon_thread *thread, struct arena *arena)
-{
-	const char *title = "1 thread";
-
-	if (thread->merged > 1)
-		title =
-		    arena_printf(arena, "%" PRIu64 " threads", thread->merged);
-	else if (thread->id != 0)
-		title = arena_printf(arena, "Thread %" PRIu64, thread->id);
-	return *thread->name == '\0' ?
-	    title :
-	    arena_printf(arena, "%s (%s)", title, thread->name);
 }

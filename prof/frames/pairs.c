@@ -110,12 +110,18 @@ learn_source_names(struct pairing *pairing, const struct side *side)
 }
 
 static uint32_t
-name_of(struct pairing *pairing, const struct side *side,
-    const struct function *function)
+name_of(struct pairing *pairing, const struct side *side, size_t index)
 {
+	const struct function *function = &side->frames->functions[index];
 	uint64_t key = hash_name(side, function, function->raw_name);
 	uint32_t number;
 
+	for (size_t i = 0; function->kind == NO_CODE && i < DIVISIONS; i++) {
+		const struct parts *parts = &side->frames->parts[i];
+
+		if (index - parts->first_label < parts->count)
+			key = parts->items[index - parts->first_label].key;
+	}
 	if (function->kind == INLINED_CODE &&
 	    table_find(&pairing->source_names, &key, &number))
 		key = pairing->symbol_keys[number];
@@ -146,7 +152,7 @@ survey_names(struct pairing *pairing, size_t which)
 	for (size_t i = 0; i < count; i++) {
 		const struct function *function = &side->frames->functions[i];
 		const bool is_inlined = function->kind == INLINED_CODE;
-		const uint32_t name = name_of(pairing, side, function);
+		const uint32_t name = name_of(pairing, side, i);
 		const uint32_t file = file_of(pairing, name, function->file);
 		uint32_t number;
 

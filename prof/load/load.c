@@ -432,6 +432,7 @@ load_inputs(const struct options *options, const char *program,
 	/* A listing cannot tell its own profiles from those of others. */
 	loader.sum.takes_any_program =
 	    loader.program.path == NULL || loader.program.is_binary;
+	loader.sum.keeps_every_process = options->processes;
 	loaded = loaded && add_profiles(&loader);
 	finish_sum(&loader.sum, &inputs->profile);
 	loaded = loaded && put_program_first(&loader, &inputs->profile);

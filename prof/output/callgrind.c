@@ -184,8 +184,7 @@ write_callgrind(const struct report *report, const struct options *options,
 	fprintf(to,
 	    "\npositions: line\nevent: ns : %s time in nanoseconds\n"
 	    "events: ns\nsummary: %" PRIu64 "\n",
-	    has_flag(report, MON_TIMED) ? "Elapsed" : "CPU",
-	    report->whole.all_ns);
+	    is_elapsed(report) ? "Elapsed" : "CPU", report->whole.all_ns);
 	find_homes(&page);
 	put_own_costs(&page);
 	put_calls(&page);

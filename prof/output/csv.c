@@ -28,13 +28,30 @@ put_flag_field(bool value, FILE *to)
 	fputs(value ? ",true" : ",false", to);
 }
 
+/* A thread, a process, or a thread and then its process. */
 static void
-put_thread_fields(const struct mon_thread *thread, FILE *to)
+put_part_fields(const struct part *part, FILE *to)
 {
-	if (thread == NULL)
-		return;
-	fprintf(to, ",%" PRIu64, thread->id);
-	put_text_field(thread->name, to);
+	for (; part != NULL; part = part->process) {
+		fprintf(to, ",%" PRIu64, part->id);
+		put_text_field(part->name, to);
+	}
+}
+
+static void
+put_part_headings(const struct options *options, FILE *to)
+{
+	fputs(options->threads ? ",thread,thread_name" : "", to);
+	fputs(options->processes ? ",process,process_name" : "", to);
+}
+
+/* The finest that was asked for, or NULL. */
+static const struct sheets *
+parts_of(const struct report *report, const struct options *options)
+{
+	if (options->threads)
+		return &report->parts[THREADS];
+	return options->processes ? &report->parts[PROCESSES] : NULL;
 }
 
 static void
@@ -56,11 +73,15 @@ put_sheet(const struct report *report, const struct sheet *sheet,
 		if (has_totals)
 			put_seconds_field(
 			    report->graph.nodes[row->function].total_ns, to);
-		put_thread_fields(sheet->thread, to);
+		put_part_fields(sheet->part, to);
 		if (has_marks) {
 			put_flag_field(function->kind == INLINED_CODE, to);
 			put_flag_field(
 			    has_partial_count(report, row->function), to);
+		}
+		if (report->frames->shows_waits) {
+			put_seconds_field(row->blocked_ns, to);
+			put_seconds_field(row->queued_ns, to);
 		}
 		putc('\n', to);
 	}
@@ -70,19 +91,23 @@ static void
 put_functions(
     const struct report *report, const struct options *options, FILE *to)
 {
-	const bool has_totals = options->graph && !options->threads;
+	const struct sheets *parts = parts_of(report, options);
+	const bool has_totals = options->graph && parts == NULL;
 	const bool has_marks = needs(options, NEEDS_INLINING);
 
-	if (!options->no_heading)
-		fprintf(to,
-		    "name,image,calls,self_seconds,samples,file%s%s%s\n",
-		    has_totals ? ",total_seconds" : "",
-		    options->threads ? ",thread,thread_name" : "",
-		    has_marks ? ",inlined,partial_calls" : "");
-	if (!options->threads)
+	if (!options->no_heading) {
+		fprintf(to, "name,image,calls,self_seconds,samples,file%s",
+		    has_totals ? ",total_seconds" : "");
+		put_part_headings(options, to);
+		fprintf(to, "%s%s\n", has_marks ? ",inlined,partial_calls" : "",
+		    report->frames->shows_waits ?
+			",wait_seconds,queue_seconds" :
+			"");
+	}
+	if (parts == NULL)
 		put_sheet(report, &report->whole, has_totals, has_marks, to);
-	for (size_t i = 0; i < report->thread_count; i++)
-		put_sheet(report, &report->threads[i], false, has_marks, to);
+	for (size_t i = 0; parts != NULL && i < parts->count; i++)
+		put_sheet(report, &parts->items[i], false, has_marks, to);
 }
 
 static void
@@ -113,8 +138,7 @@ put_lines(const struct report *report, const struct options *options, FILE *to)
 }
 
 static void
-put_change(
-    const struct change *change, const struct mon_thread *thread, FILE *to)
+put_change(const struct change *change, const struct part *part, FILE *to)
 {
 	put_csv_string(change->name, to);
 	put_text_field(change->image, to);
@@ -124,31 +148,35 @@ put_change(
 	put_seconds_field(change->ns, to);
 	fprintf(to, ",%.9f", change->error_ns / NS_PER_SECOND);
 	put_flag_field(is_significant(change), to);
-	put_thread_fields(thread, to);
+	put_part_fields(part, to);
 	putc('\n', to);
 }
 
 static void
-put_changes(const struct diff *diff, const struct mon_thread *thread, FILE *to)
+put_changes(const struct diff *diff, const struct part *part, FILE *to)
 {
-	put_change(&diff->total, thread, to);
+	put_change(&diff->total, part, to);
 	for (size_t i = 0; i < diff->count; i++)
-		put_change(&diff->changes[i], thread, to);
+		put_change(&diff->changes[i], part, to);
 }
 
 static void
 put_diff(const struct report *report, const struct options *options, FILE *to)
 {
-	if (!options->no_heading)
-		fprintf(to,
-		    "name,image,label,base_calls,calls,base_seconds,seconds,"
-		    "error_seconds,significant%s\n",
-		    options->threads ? ",thread,thread_name" : "");
-	if (!options->threads)
+	const struct sheets *parts = parts_of(report, options);
+
+	if (!options->no_heading) {
+		fputs("name,image,label,base_calls,calls,base_seconds,seconds,"
+		      "error_seconds,significant",
+		    to);
+		put_part_headings(options, to);
+		putc('\n', to);
+	}
+	if (parts == NULL)
 		put_changes(&report->diff, NULL, to);
-	for (size_t i = 0; i < report->thread_diff_count; i++)
-		put_changes(&report->thread_diffs[i].diff,
-		    thread_of(&report->thread_diffs[i]), to);
+	for (size_t i = 0; parts != NULL && i < parts->diff_count; i++)
+		put_changes(
+		    &parts->diffs[i].diff, part_of(&parts->diffs[i]), to);
 }
 
 void

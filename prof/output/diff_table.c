@@ -76,16 +76,16 @@ put_changes(const struct diff *diff, const char *time_heading, int decimals,
 }
 
 static void
-put_thread_title(const struct thread_diff *pair, FILE *to)
+put_part(const struct part_diff *pair, int decimals,
+    const struct options *options, FILE *to)
 {
-	struct arena memory = {0};
-
-	put_printable(thread_title(thread_of(pair), &memory), to);
+	put_title(part_of(pair), to);
 	fputs(pair->sheet == NULL	 ? ", only in the base:\n" :
 		pair->base_sheet == NULL ? ", not in the base:\n" :
 					   ":\n",
 	    to);
-	arena_free(&memory);
+	put_changes(&pair->diff, "Seconds", decimals, options, to);
+	putc('\n', to);
 }
 
 void
@@ -94,14 +94,11 @@ put_diff_table(
 {
 	const int decimals = decimals_for(report, options);
 
-	for (size_t i = 0; i < report->thread_diff_count; i++) {
-		put_thread_title(&report->thread_diffs[i], to);
-		put_changes(&report->thread_diffs[i].diff, "Seconds", decimals,
-		    options, to);
-		putc('\n', to);
-	}
-	if (options->threads)
-		fputs("All threads:\n", to);
+	for (size_t i = 0; i < DIVISIONS; i++)
+		for (size_t j = 0; j < report->parts[i].diff_count; j++)
+			put_part(
+			    &report->parts[i].diffs[j], decimals, options, to);
+	fputs(title_of_whole(options), to);
 	put_changes(&report->diff, options->graph ? "Total" : "Seconds",
 	    decimals, options, to);
 }

@@ -100,14 +100,6 @@ is_minor_change(
 	    diff->count;
 }
 
-bool
-is_thread(const struct report *report, uint32_t function, uint32_t *thread)
-{
-	*thread = function - report->frames->first_thread;
-	return function >= report->frames->first_thread &&
-	    *thread < report->profile->mon.thread_count;
-}
-
 const char *
 stem_of(const struct function *function, struct arena *arena)
 {

@@ -30,10 +30,6 @@ uint32_t identity_of(
 bool is_minor_change(
     const struct report *report, const struct report *side, uint32_t function);
 
-/* Whether a function is the label of a thread, and if so of which. */
-bool is_thread(
-    const struct report *report, uint32_t function, uint32_t *thread);
-
 /*
  * The name for a box that is too narrow for more.  It has no parameters and no
  * clone's suffix, so its end is the part that tells functions apart.

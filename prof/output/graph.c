@@ -40,7 +40,7 @@ add_index(struct line *line, uint32_t number)
 }
 
 static void
-add_times(struct page *page, uint64_t self_ns, uint64_t total_ns)
+add_seconds(struct page *page, uint64_t self_ns, uint64_t total_ns)
 {
 	const uint64_t times[] = {
 	    total_ns, self_ns, total_ns > self_ns ? total_ns - self_ns : 0};
@@ -109,7 +109,7 @@ put_arc(struct page *page, const struct arc *arc, uint32_t other)
 		add_spaces(&page->line, 3 * page->seconds_width);
 		add_calls(page, arc->calls, '/', 0, false);
 	} else {
-		add_times(page, arc->self_ns, arc->total_ns);
+		add_seconds(page, arc->self_ns, arc->total_ns);
 		add_calls(page, arc->calls, '/',
 		    callee->cycle == 0 ? callee->calls :
 					 graph->cycles[callee->cycle - 1].calls,
@@ -127,7 +127,7 @@ begin_primary(
 	add_spaces(&page->line, page->index_width - (int)page->line.length);
 	add_fixed(&page->line, percent_of(total_ns, page->report->whole.all_ns),
 	    PERCENT_WIDTH, 1);
-	add_times(page, self_ns, total_ns);
+	add_seconds(page, self_ns, total_ns);
 }
 
 /* The costliest caller and callee are those next to the function. */
@@ -173,7 +173,7 @@ put_cycle(struct page *page, size_t entry)
 		    &page->graph->nodes[cycle->members[i]];
 
 		add_spaces(&page->line, page->index_width + PERCENT_WIDTH);
-		add_times(page, node->self_ns, node->total_ns);
+		add_seconds(page, node->self_ns, node->total_ns);
 		add_calls(page, node->calls, '+', node->recursive_calls, false);
 		add_spaces(&page->line, INDENT);
 		end_line(page, cycle->members[i], NULL);

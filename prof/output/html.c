@@ -65,7 +65,7 @@ put_data(struct page *page)
 	fputs("{\"program\":", to);
 	put_page_string(page, report->images[PROGRAM_IMAGE].name);
 	fprintf(to, ",\"clock\":\"%s\",\n\"run\":",
-	    has_flag(report, MON_TIMED) ? "elapsed" : "CPU");
+	    is_elapsed(report) ? "elapsed" : "CPU");
 	put_page_run(page, report);
 	fputs(",\n\"base\":", to);
 	if (report->base != NULL)

@@ -13,7 +13,7 @@ struct span {
 struct run {
 	struct page *page;
 	const struct report *side;
-	struct span *spans; /* for each thread */
+	struct span *spans; /* for each label of a part */
 	size_t frame_count;
 };
 
@@ -48,28 +48,40 @@ add_frames(const struct run *run, uint32_t bottom, struct columns *frames)
 	}
 }
 
-/* A thread is not a frame on the page, but a range of frames. */
+static struct span *
+span_of(const struct run *run, uint32_t label)
+{
+	return &run->spans[label -
+	    run->side->frames->parts[PROCESSES].first_label];
+}
+
+/* A process or a thread is not a frame on the page, but a range of frames. */
+static void
+add_parts(const struct run *run, uint32_t parent, struct columns *frames)
+{
+	const struct stack *stacks = run->side->stacks.items;
+
+	for (uint32_t at = stacks[parent].first_child; at != EMPTY_STACK;
+	     at = stacks[at].next_sibling) {
+		const size_t first = frames->count;
+
+		if (!is_part_label(run->side->frames, stacks[at].function)) {
+			add_frames(run, at, frames);
+			continue;
+		}
+		add_parts(run, at, frames);
+		*span_of(run, stacks[at].function) =
+		    (struct span){first, frames->count};
+	}
+}
+
 static void
 put_frames(struct run *run)
 {
 	static const char *const names[] = {"depth", "fn", "position", "self"};
-	const struct stack *stacks = run->side->stacks.items;
 	struct columns frames = {.width = COUNT_OF(names)};
 
-	for (uint32_t root = stacks[EMPTY_STACK].first_child;
-	     root != EMPTY_STACK; root = stacks[root].next_sibling) {
-		const size_t first = frames.count;
-		uint32_t thread;
-
-		if (!is_thread(run->side, stacks[root].function, &thread)) {
-			add_frames(run, root, &frames);
-			continue;
-		}
-		for (uint32_t at = stacks[root].first_child; at != EMPTY_STACK;
-		     at = stacks[at].next_sibling)
-			add_frames(run, at, &frames);
-		run->spans[thread] = (struct span){first, frames.count};
-	}
+	add_parts(run, EMPTY_STACK, &frames);
 	run->frame_count = frames.count;
 	put_columns(&frames, names, run->page->to);
 }
@@ -92,8 +104,9 @@ put_arcs(const struct run *run)
 			continue;
 		caller = page_function(run->page, side, arc->caller);
 		add_cells(&arcs,
-		    (uint64_t[]){part->thread, caller,
-			page_function(run->page, side, arc->callee),
+		    (uint64_t[]){
+			side->frames->parts[THREADS].of_threads[part->thread],
+			caller, page_function(run->page, side, arc->callee),
 			page_position(
 			    run->page, side, arc->position, arc->caller),
 			part->calls});
@@ -130,11 +143,13 @@ put_sheet(const struct run *run, const struct sheet *sheet)
 	int64_t thread = -1;
 
 	fputs("{\"title\":", page->to);
-	if (sheet->thread != NULL) {
-		thread = sheet->thread - run->side->profile->mon.threads;
-		span = run->spans[thread];
-		put_page_string(
-		    page, thread_title(sheet->thread, &page->memory));
+	if (sheet->part != NULL) {
+		const struct parts *threads =
+		    &run->side->frames->parts[THREADS];
+
+		thread = sheet->part - threads->items;
+		span = *span_of(run, threads->first_label + (uint32_t)thread);
+		put_page_string(page, sheet->part->title);
 	} else {
 		put_page_string(page, "All threads");
 	}
@@ -156,11 +171,12 @@ put_threads(const struct run *run)
 {
 	const struct report *report = run->page->report;
 
-	for (size_t i = 0; report->thread_count > 1 && i < report->thread_count;
+	for (size_t i = 0; report->parts[THREADS].count > 1 &&
+	     i < report->parts[THREADS].count;
 	     i++) {
 		const struct sheet *sheet = run->side == report ?
-		    &report->threads[i] :
-		    report->thread_diffs[i].base_sheet;
+		    &report->parts[THREADS].items[i] :
+		    report->parts[THREADS].diffs[i].base_sheet;
 
 		fputs(i > 0 ? ",\n" : "", run->page->to);
 		if (sheet != NULL)
@@ -183,8 +199,9 @@ void
 put_page_run(struct page *page, const struct report *side)
 {
 	struct run run = {page, side,
-	    .spans =
-		allocate(side->profile->mon.thread_count, sizeof(*run.spans))};
+	    .spans = allocate(side->function_count -
+		    side->frames->parts[PROCESSES].first_label,
+		sizeof(*run.spans))};
 	FILE *to = page->to;
 
 	fputs("{\"profile\":", to);

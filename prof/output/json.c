@@ -56,6 +56,10 @@ put_function(const struct report *report, const struct sheet *sheet,
 	put_text_field("image", image_name(report->frames, row->function), to);
 	fprintf(to, ", \"calls\": %" PRIu64, row->calls);
 	put_seconds_field("self_seconds", row->self_ns, to);
+	if (report->frames->shows_waits) {
+		put_seconds_field("wait_seconds", row->blocked_ns, to);
+		put_seconds_field("queue_seconds", row->queued_ns, to);
+	}
 	if (report->graph.nodes != NULL && sheet == &report->whole)
 		put_seconds_field("total_seconds",
 		    report->graph.nodes[row->function].total_ns, to);
@@ -110,41 +114,41 @@ put_diff(const struct diff *diff, FILE *to)
 	fputs("\n  ]", to);
 }
 
+/* A part that only the base has is given with no time, and a count of 0. */
 static void
-put_thread(const struct report *report, size_t index,
+put_part(const struct report *report, const struct sheets *sheets, size_t index,
     const struct options *options, FILE *to)
 {
-	const struct thread_diff *pair =
-	    report->base != NULL ? &report->thread_diffs[index] : NULL;
-	const struct sheet sheet =
-	    index < report->thread_count || pair == NULL ?
-	    report->threads[index] :
-	    (struct sheet){.thread = pair->base_sheet->thread};
+	const bool is_gone = index >= sheets->count;
+	const struct sheet sheet = is_gone ?
+	    (struct sheet){.part = part_of(&sheets->diffs[index])} :
+	    sheets->items[index];
 
 	fprintf(to, "%s\n  {\"id\": %" PRIu64 ", \"count\": %" PRIu64,
-	    index == 0 ? "" : ",", sheet.thread->id,
-	    index < report->thread_count ? sheet.thread->merged : 0);
-	put_text_field("name", sheet.thread->name, to);
+	    index == 0 ? "" : ",", sheet.part->id,
+	    is_gone ? 0 : sheet.part->merged);
+	put_text_field("name", sheet.part->name, to);
 	put_seconds_field("seconds", sheet.ns, to);
+	if (sheet.part->process != NULL)
+		fprintf(to, ", \"process\": %" PRIu64, sheet.part->process->id);
 	fputs(", ", to);
 	put_functions(report, &sheet, options, to);
-	if (pair != NULL) {
+	if (index < sheets->diff_count) {
 		fputs(", ", to);
-		put_diff(&pair->diff, to);
+		put_diff(&sheets->diffs[index].diff, to);
 	}
 	putc('}', to);
 }
 
 static void
-put_threads(
-    const struct report *report, const struct options *options, FILE *to)
+put_parts(const struct report *report, const char *name, enum division division,
+    const struct options *options, FILE *to)
 {
-	const size_t count = report->base != NULL ? report->thread_diff_count :
-						    report->thread_count;
+	const struct sheets *sheets = &report->parts[division];
 
-	fputs(",\n  \"threads\": [", to);
-	for (size_t i = 0; i < count; i++)
-		put_thread(report, i, options, to);
+	fprintf(to, ",\n  \"%s\": [", name);
+	for (size_t i = 0; i < sheets->count || i < sheets->diff_count; i++)
+		put_part(report, sheets, i, options, to);
 	fputs("\n  ]", to);
 }
 
@@ -258,6 +262,13 @@ write_json(const struct report *report, const struct options *options,
 		    report->whole.omitted_rows);
 	}
 	put_total("unsampled_seconds", report->unsampled_ns, to);
+	if (report->frames->shows_waits) {
+		put_total("wait_seconds", report->sampled.blocked_ns, to);
+		put_total("queue_seconds", report->sampled.queued_ns, to);
+		put_total("idle_seconds", report->idle_ns, to);
+		fprintf(to, "  \"idle_threads\": %" PRIu64 ",\n",
+		    report->idle_threads);
+	}
 	if (report->profile->origin == FROM_NOTES) {
 		put_total("cpu_seconds", run[MON_CPU_NS], to);
 		put_total("wall_seconds", run[MON_WALL_NS], to);
@@ -275,7 +286,9 @@ write_json(const struct report *report, const struct options *options,
 	fputs("  ", to);
 	put_functions(report, &report->whole, options, to);
 	if (options->threads)
-		put_threads(report, options, to);
+		put_parts(report, "threads", THREADS, options, to);
+	if (options->processes)
+		put_parts(report, "processes", PROCESSES, options, to);
 	if (options->graph)
 		put_arcs(report, options, to);
 	if (options->lines)

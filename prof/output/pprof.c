@@ -288,8 +288,8 @@ write_pprof(const struct report *report, const struct options *options,
 	add_string(&encoder, "");
 	add_type(&encoder, "samples", "count");
 	add_type(&encoder, "calls", "count");
-	time_type = add_type(&encoder,
-	    has_flag(report, MON_TIMED) ? "wall" : "cpu", "nanoseconds");
+	time_type = add_type(
+	    &encoder, is_elapsed(report) ? "wall" : "cpu", "nanoseconds");
 	put_number(&encoder.profile, PROFILE_DEFAULT_TYPE, time_type);
 	put_number(&encoder.profile, PROFILE_STARTED_NS, run[MON_STARTED]);
 	put_number(&encoder.profile, PROFILE_DURATION_NS, run[MON_WALL_NS]);

@@ -38,6 +38,8 @@ enum {
 enum {
 	NEUTRAL = 0xdddddd,
 	PROFILER = 0xb4bcc8,
+	BLOCKED = 0x8cb8f0,
+	QUEUED = 0xc8a8e8,
 	UNSAMPLED = 0xf0f0f0
 };
 
@@ -82,6 +84,10 @@ colour_of(const struct report *report, const struct box *box)
 {
 	const struct function *function = &report->functions[box->function];
 
+	if (report->base == NULL &&
+	    is_wait_label(report->frames, box->function))
+		return box->function == report->frames->blocked ? BLOCKED :
+								  QUEUED;
 	if (report->base == NULL || box->gathered > 0)
 		return origin_colour(origin_of_code(function),
 		    (unsigned)(hash_text(function->name) % SHADES));
@@ -257,7 +263,8 @@ put_legend(const struct picture *picture)
 		const struct function *function =
 		    &report->functions[box->function];
 
-		if (box->label == NULL)
+		if (box->label == NULL ||
+		    is_wait_label(report->frames, box->function))
 			continue;
 		has_origin[origin_of_code(function)] = true;
 		has_inlined |= function->kind == INLINED_CODE;
@@ -274,6 +281,10 @@ put_legend(const struct picture *picture)
 			put_key(&x,
 			    origin_colour((enum origin_of_code)i, SHADES / 2),
 			    "", origins[i], to);
+	if (report->base == NULL && report->frames->shows_waits) {
+		put_key(&x, BLOCKED, "", "blocked", to);
+		put_key(&x, QUEUED, "", "queued for a CPU", to);
+	}
 	if (has_inlined)
 		put_key(&x, 0xffffff, INLINED_STYLE, "inlined", to);
 	if (picture->unsampled_ns > 0)
@@ -300,7 +311,7 @@ put_head(const struct picture *picture, size_t height)
 	    PAGE_WIDTH, height, PAGE_WIDTH, height, MARGIN);
 	put_xml_text(report->images[PROGRAM_IMAGE].name, LONGEST_TITLE, to);
 	fprintf(to, ": %.3f s of %s time", seconds_of(report->whole.all_ns),
-	    has_flag(report, MON_TIMED) ? "elapsed" : "CPU");
+	    is_elapsed(report) ? "elapsed" : "CPU");
 	if (report->base != NULL)
 		fprintf(to, ", against %.3f s in the base",
 		    seconds_of(report->base->whole.all_ns));
@@ -384,6 +395,12 @@ write_svg(const struct report *report, const struct options *options,
 			"outside "
 			"the profiled range",
 			seconds_of(report->whole.all_ns)));
+	if (report->idle_threads > 0)
+		append_string(&notes,
+		    arena_printf(&boxes->memory,
+			"threads that never woke, and whose waits are left "
+			"out: %" PRIu64,
+			report->idle_threads));
 	picture.bottom = GRAPH_TOP +
 	    (size_t)(boxes->deepest > 0 ? boxes->deepest : 1) * ROW_HEIGHT;
 	put_head(&picture, picture.bottom + notes.count * ROW_HEIGHT + MARGIN);

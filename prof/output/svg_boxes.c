@@ -31,45 +31,21 @@ box_for(struct merger *merger, uint32_t parent, uint32_t identity,
 	return number;
 }
 
-/* In a comparison, two paired threads have one number, above all functions'. */
-static uint32_t *
-number_threads(const struct report *report, const struct report *side)
-{
-	const struct mon_profile *mon = &side->profile->mon;
-	uint32_t *numbers = allocate(mon->thread_count, sizeof(*numbers));
-
-	for (size_t i = 0; i < report->thread_diff_count; i++) {
-		const struct thread_diff *pair = &report->thread_diffs[i];
-		const struct sheet *sheet =
-		    side == report ? pair->sheet : pair->base_sheet;
-
-		if (sheet != NULL)
-			numbers[sheet->thread - mon->threads] =
-			    (uint32_t)(report->frames->pair_count + i);
-	}
-	return numbers;
-}
-
 static void
 add_side(struct merger *merger, const struct report *side)
 {
 	const struct report *report = merger->report;
 	uint32_t *numbers = allocate(side->stacks.count, sizeof(*numbers));
-	uint32_t *threads = number_threads(report, side);
 
 	for (size_t i = 1; i < side->stacks.count; i++) {
 		const struct stack *stack = &side->stacks.items[i];
 		struct box *box;
-		uint32_t identity, thread;
 
 		if (stack->total_ns == 0)
 			continue;
-		identity = is_thread(side, stack->function, &thread) &&
-			threads[thread] != 0 ?
-		    threads[thread] :
-		    identity_of(report, side, stack->function);
-		numbers[i] = box_for(
-		    merger, numbers[stack->parent], identity, stack->position);
+		numbers[i] = box_for(merger, numbers[stack->parent],
+		    identity_of(report, side, stack->function),
+		    stack->position);
 		box = &merger->boxes->items[numbers[i]];
 		if (side != report) {
 			increase(&box->base_ns, stack->total_ns);
@@ -77,13 +53,16 @@ add_side(struct merger *merger, const struct report *side)
 		}
 		box->label = merger->labels[i];
 		box->function = stack->function;
-		box->is_wanted =
+		box->is_wanted = is_wait_label(side->frames, stack->function) ?
+		    merger->boxes->items[box->parent].is_wanted :
 		    !is_minor_change(report, side, stack->function);
 		increase(&box->self_ns, stack->self_ns);
 		increase(&box->ns, stack->total_ns);
+		if (is_wait_label(side->frames, stack->function))
+			increase(&merger->boxes->items[box->parent].self_ns,
+			    stack->self_ns);
 	}
 	free(numbers);
-	free(threads);
 }
 
 /* Parents stay before their children, since their numbers are lower. */

@@ -17,7 +17,7 @@ struct columns {
 	int ms;		 /* up to and with the point */
 	int ms_decimals; /* the most in any row */
 	int decimals;
-	bool is_historical;
+	bool is_historical, has_waits;
 	bool is_time; /* a gmon.out may count cycles, or anything else */
 };
 
@@ -71,6 +71,8 @@ size_columns(const struct report *report, const struct sheet *sheet,
 	    .is_time = *report->profile->unit == '\0' ||
 		is_historical(options->dialect),
 	    .is_historical = is_historical(options->dialect),
+	    .has_waits =
+		report->frames->shows_waits && !is_historical(options->dialect),
 	    .decimals = decimals_for(report, options)};
 	uint64_t calls = 0, address = 0;
 	double ms = 0;
@@ -118,9 +120,13 @@ put_heading(
 	if (options->address_base != 0)
 		fprintf(to, "%*s ", columns->address,
 		    columns->address < USUAL_WIDTH ? "Addr." : "Address");
-	fprintf(to, " %%Time%*s%*s%*s%*s  Name", columns->seconds,
+	fprintf(to, " %%Time%*s%*s", columns->seconds,
 	    columns->is_time ? "Seconds" : "Units", columns->seconds,
-	    columns->is_time ? "Cumsecs" : "Cumul.", columns->calls, "#Calls",
+	    columns->is_time ? "Cumsecs" : "Cumul.");
+	if (columns->has_waits)
+		fprintf(to, "%*s%*s", columns->seconds, "Blocked",
+		    columns->seconds, "Queued");
+	fprintf(to, "%*s%*s  Name", columns->calls, "#Calls",
 	    columns->ms + columns->ms_decimals,
 	    columns->is_time ? "msec/call" : "per 1000");
 }
@@ -143,6 +149,16 @@ add_calls(struct line *line, const struct columns *columns, uint64_t ns,
 	if (decimals == 0)
 		line->text[line->length++] = '.';
 	add_spaces(line, columns->ms_decimals - decimals + 2);
+}
+
+static void
+add_wait(struct line *line, const struct columns *columns, uint64_t ns)
+{
+	if (columns->has_waits && ns == 0)
+		add_spaces(line, columns->seconds);
+	else if (columns->has_waits)
+		add_fixed(
+		    line, seconds_of(ns), columns->seconds, columns->decimals);
 }
 
 void
@@ -175,6 +191,8 @@ put_sysv_table(const struct report *report, const struct sheet *sheet,
 		    columns.decimals);
 		add_fixed(&line, so_far / NS_PER_SECOND, columns.seconds,
 		    columns.decimals);
+		add_wait(&line, &columns, row->blocked_ns);
+		add_wait(&line, &columns, row->queued_ns);
 		add_calls(&line, &columns, row->self_ns,
 		    calls_shown(report, row, options),
 		    has_partial_count(report, row->function));

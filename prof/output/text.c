@@ -56,25 +56,43 @@ put_position(const struct report *report, const char *before, uint32_t position,
 	fprintf(to, ":%" PRIu32, line_at(report->frames, position));
 }
 
+void
+put_title(const struct part *part, FILE *to)
+{
+	if (part->process != NULL) {
+		put_printable(part->process->title, to);
+		fputs(", ", to);
+	}
+	put_printable(part->title, to);
+}
+
+const char *
+title_of_whole(const struct options *options)
+{
+	return options->processes ? "All processes:\n" :
+	    options->threads	  ? "All threads:\n" :
+				    "";
+}
+
 static void
 put_flat(const struct report *report, const struct options *options, FILE *to)
 {
 	table_writer *put_table = options->dialect->put_table;
-	struct arena titles = {0};
+	size_t count = 0;
 
-	if (report->thread_count == 0)
+	for (size_t i = 0; i < DIVISIONS; i++)
+		for (size_t j = 0; j < report->parts[i].count; j++) {
+			const struct sheet *sheet = &report->parts[i].items[j];
+
+			if (count++ > 0)
+				putc('\n', to);
+			put_title(sheet->part, to);
+			fprintf(to, ": %.3f s, %.1f%%\n", seconds_of(sheet->ns),
+			    percent_of(sheet->ns, report->inside_ns));
+			put_table(report, sheet, options, to);
+		}
+	if (count == 0)
 		put_table(report, &report->whole, options, to);
-	for (size_t i = 0; i < report->thread_count; i++) {
-		const struct sheet *sheet = &report->threads[i];
-
-		if (i > 0)
-			putc('\n', to);
-		put_printable(thread_title(sheet->thread, &titles), to);
-		fprintf(to, ": %.3f s, %.1f%%\n", seconds_of(sheet->ns),
-		    percent_of(sheet->ns, report->inside_ns));
-		put_table(report, sheet, options, to);
-	}
-	arena_free(&titles);
 }
 
 void
@@ -83,11 +101,12 @@ write_text(const struct report *report, const struct options *options,
 {
 	const bool is_flat =
 	    !options->annotate && !options->graph && !options->lines;
+	const bool is_one_run = !options->plot && options->diff == NULL;
 
-	if (options->threads && !is_flat && !options->plot &&
-	    options->diff == NULL) {
+	if ((options->threads || options->processes) && !is_flat &&
+	    is_one_run) {
 		put_flat(report, options, to);
-		fputs("\nAll threads:\n", to);
+		fprintf(to, "\n%s", title_of_whole(options));
 	}
 	if (options->plot)
 		put_plot(report, options, to);
@@ -101,6 +120,8 @@ write_text(const struct report *report, const struct options *options,
 		put_line_table(report, options, to);
 	else
 		put_flat(report, options, to);
+	if (report->frames->shows_waits && is_flat && is_one_run)
+		put_wait_table(report, options, to);
 	fflush(to);
 	if (!options->plot)
 		put_sysv_summary(report, options);

@@ -12,7 +12,7 @@ table_writer put_sysv_table, put_bsd_table, put_v7_table;
 typedef void section_writer(
     const struct report *report, const struct options *options, FILE *to);
 
-section_writer put_graph, put_line_table, put_diff_table;
+section_writer put_graph, put_line_table, put_diff_table, put_wait_table;
 
 void put_annotated_source(const struct report *report,
     const struct options *options, struct advice *advice, FILE *to);
@@ -22,6 +22,12 @@ section_writer put_plot;
 
 /* The decimals of a time in seconds: more for a short run with a fine clock. */
 int decimals_for(const struct report *report, const struct options *options);
+
+/* "Thread 7 (name)", and its process if those are kept apart. */
+void put_title(const struct part *part, FILE *to);
+
+/* The line between the parts' tables and what is of the whole. */
+const char *title_of_whole(const struct options *options);
 
 /* Ends a heading, with a key to any marks or mangled names in the rows. */
 void end_heading(const struct report *report, const struct sheet *sheet,
@@ -41,7 +47,7 @@ void put_sysv_summary(
  * prof.
  */
 struct line {
-	char text[256];
+	char text[384];
 	size_t length;
 };
 
@@ -55,7 +61,7 @@ enum {
 	WIDEST_FIELD = 40
 };
 
-/* As "%*.*f" and "%*llu" do, for at most six fields in a line. */
+/* As "%*.*f" and "%*llu" do, for at most eight fields in a line. */
 void add_fixed(struct line *line, double value, int width, int decimals);
 void add_count(struct line *line, uint64_t value, int width);
 void add_spaces(struct line *line, int count);

@@ -88,7 +88,9 @@ add_to_a_group(struct collector *collector, const struct profile *part)
 	    collector->groups, collector->group_count, sizeof(*group));
 	group = &collector->groups[collector->group_count++];
 	*group = (struct group){
-	    .sum = {.takes_any_program = true, .is_one_job = true}};
+	    .sum = {.takes_any_program = true,
+		.is_one_job = true,
+		.keeps_every_process = collector->job->options->processes}};
 	add_to_group(group, part);
 }
 
@@ -138,6 +140,8 @@ read_files(struct collector *collector)
 		} else if (is_new_process(
 			       &collector->processes, &input.profile.mon)) {
 			note_process(collector, &input);
+			if (job->watcher != NULL)
+				add_waits(job->watcher, &input.profile);
 			add_to_a_group(collector, &input.profile);
 		}
 		free_input(&input);
@@ -355,6 +359,8 @@ collect_profiles(struct job *job, struct profile *total)
 	read_files(&collector);
 	if (collector.group_count > 0) {
 		choose_group(&collector, total);
+		if (job->watcher != NULL)
+			finish_waits(job->watcher, total, job->advice);
 		mention_unread(&collector, total);
 		mention_ends(&collector, total);
 		add_system_account(job, total->mon.run);

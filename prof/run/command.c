@@ -193,13 +193,20 @@ static void
 wait_for_command(struct job *job)
 {
 	uint64_t pause_ns = LEAST_PAUSE_NS, next_look = wall_ns() + pause_ns;
+	uint64_t next_watch = job->watcher != NULL ? 0 : UINT64_MAX;
 
 	for (recipient = job->child; recipient != 0; reap_children(job)) {
 		const uint64_t now = wall_ns();
 		const clock_t before = clock();
 
+		if (now >= next_watch) {
+			next_watch = look_at_waits(job, false) + wall_ns();
+			continue;
+		}
 		if (now < next_look) {
-			pause_for(next_look - now);
+			pause_for(
+			    (next_look < next_watch ? next_look : next_watch) -
+			    now);
 			continue;
 		}
 		look_at_processes(job);
@@ -218,6 +225,8 @@ run_command(struct job *job, struct refusal *why)
 	int error;
 
 	begin_watch(job);
+	if (job->watcher != NULL)
+		look_at_waits(job, false);
 	if ((error = start_command(job)) != 0) {
 		job->ending.status =
 		    error == ENOENT ? NOT_FOUND : CANNOT_EXECUTE;
@@ -229,6 +238,8 @@ run_command(struct job *job, struct refusal *why)
 	overlook(job, start_witness(job));
 	wait_for_command(job);
 	job->wall_ns = wall_ns() - began;
+	if (job->watcher != NULL)
+		look_at_waits(job, true);
 	while ((job->has_survivors = look_at_processes(job)) &&
 	    wall_ns() - began < job->wall_ns + GRACE_NS) {
 		pause_for(GRACE_NS / 10);

@@ -6,6 +6,7 @@
 
 #include "base/table.h"
 #include "run/run.h"
+#include "waits/waits.h"
 
 /* A set of paths, in order of arrival.  Start with a zeroed one. */
 struct paths {
@@ -14,8 +15,8 @@ struct paths {
 };
 
 struct job {
+	const struct options *options;
 	char *const *command;
-	const char *prof_name;
 	const char *prof; /* the path of this program */
 	const char
 	    *runtime; /* to preload; NULL if the command cannot take it */
@@ -32,6 +33,7 @@ struct job {
 	struct paths seen;	   /* programs that were seen to run */
 	struct paths entered;	   /* programs that left a profile */
 
+	struct watcher *watcher; /* under --wall, or NULL */
 	struct advice *advice;
 	struct arena memory;
 };
@@ -91,6 +93,9 @@ void overlook(struct job *job, pid_t child);
 
 /* Notes the programs that run now.  True if any process of the job is left. */
 bool look_at_processes(struct job *job);
+
+/* Under --wall.  Returns the nanoseconds until it is to be called again. */
+uint64_t look_at_waits(struct job *job, bool is_last);
 
 /* collect.c */
 

@@ -28,22 +28,24 @@ run_in_directory(struct job *job, struct profile *total, struct refusal *why)
 }
 
 bool
-profile_command(const char *prof_name, char *const *command,
-    struct profile *total, struct ending *ending, struct advice *advice,
-    struct refusal *why)
+profile_command(const struct options *options, struct profile *total,
+    struct ending *ending, struct advice *advice, struct refusal *why)
 {
-	struct job job = {
-	    .command = command, .prof_name = prof_name, .advice = advice};
+	struct job job = {options, options->command, .advice = advice};
 	bool done;
 
 	memset(total, 0, sizeof(*total));
 	catch_signals();
-	done = find_runtime(&job, why) && make_directory(&job, why) &&
+	done =
+	    (!options->wall || (job.watcher = start_watching(why)) != NULL) &&
+	    find_runtime(&job, why) && make_directory(&job, why) &&
 	    run_in_directory(&job, total, why);
 	remove_directory(&job);
 	release_signals(&job);
 
 	*ending = job.ending;
+	if (job.watcher != NULL)
+		free_watcher(job.watcher);
 	table_free(&job.old_children);
 	free_paths(&job.seen);
 	free_paths(&job.entered);

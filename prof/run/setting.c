@@ -27,12 +27,12 @@ find_runtime(struct job *job, struct refusal *why)
 
 	job->prof = find_program("/proc/self/exe", arena);
 	if (job->prof == NULL)
-		job->prof = find_program(job->prof_name, arena);
+		job->prof = find_program(job->options->prof_name, arena);
 	if (job->prof == NULL)
 		return refuse(why,
 		    "%s: cannot tell where it is installed; run it by its full "
 		    "path",
-		    job->prof_name);
+		    job->options->prof_name);
 	beside = path_beside(arena, job->prof, "../lib/" RUNTIME);
 	if ((real = realpath(beside, NULL)) == NULL)
 		return refuse(why,

@@ -109,11 +109,12 @@ overlook(struct job *job, pid_t child)
 	table_add(&job->old_children, (uint64_t[]){(uint64_t)child}, &number);
 }
 
-bool
-look_at_processes(struct job *job)
+/* Returns how many there are. */
+static size_t
+visit_processes(struct job *job, void (*visit)(struct job *, uint64_t))
 {
 	struct table pids = {.width = 1};
-	bool has_any = false;
+	size_t count = 0;
 
 	add_children(&pids, (uint64_t)getpid());
 	for (size_t i = 0; i < pids.count; i++) {
@@ -122,10 +123,30 @@ look_at_processes(struct job *job)
 
 		if (table_find(&job->old_children, &pid, &number))
 			continue;
-		has_any = true;
-		note_program(job, pid);
+		count++;
+		visit(job, pid);
 		add_children(&pids, pid);
 	}
 	table_free(&pids);
-	return has_any;
+	return count;
+}
+
+bool
+look_at_processes(struct job *job)
+{
+	return visit_processes(job, note_program) > 0;
+}
+
+static void
+note_threads(struct job *job, uint64_t pid)
+{
+	watch_process(job->watcher, pid);
+}
+
+uint64_t
+look_at_waits(struct job *job, bool is_last)
+{
+	if (!is_last && is_search_due(job->watcher))
+		visit_processes(job, note_threads);
+	return look_at_threads(job->watcher, is_last);
 }

@@ -4,18 +4,16 @@
 #include "run/run.h"
 
 bool
-profile_command(const char *prof_name, char *const *command,
-    struct profile *total, struct ending *ending, struct advice *advice,
-    struct refusal *why)
+profile_command(const struct options *options, struct profile *total,
+    struct ending *ending, struct advice *advice, struct refusal *why)
 {
-	(void)prof_name;
 	(void)advice;
 	memset(total, 0, sizeof(*total));
 	*ending = (struct ending){0};
 	return refuse(why,
 	    "%s: --run does not work on Windows; build the program with moncc "
 	    "-p, run it, and then run prof",
-	    command[0]);
+	    options->command[0]);
 }
 
 const char *

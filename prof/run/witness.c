@@ -51,7 +51,8 @@ drop_name(const struct job *job)
 #ifdef PR_SET_NAME
 	prctl(PR_SET_NAME, "witness");
 #endif
-	memset((char *)job->prof_name, ' ', strlen(job->prof_name));
+	memset((char *)job->options->prof_name, ' ',
+	    strlen(job->options->prof_name));
 	for (char *const *word = job->command; *word != NULL; word++)
 		memset(*word, ' ', strlen(*word));
 }

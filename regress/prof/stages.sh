@@ -5,7 +5,7 @@
 # load/ calls the readers of input/ and symbols/, so it comes after them.  The
 # files at the top drive the stages, so they come last, but for the two headers
 # of the options, which every stage reads.  A "=" joins folders of one rank.
-STAGES='format base=system options input symbols=symbols/dwarf run load frames
+STAGES='format=os=unwind base=system options input symbols=symbols/dwarf waits run load frames
 	analysis advice output=page .'
 
 # misplaced DIRECTORY: the folders that are not stages, and the lines that

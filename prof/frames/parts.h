@@ -1,0 +1,34 @@
+/* The processes and the threads, as a report divides the whole among them. */
+#ifndef PROF_FRAMES_PARTS_H
+#define PROF_FRAMES_PARTS_H
+
+#include "input/profile.h"
+#include "options.h"
+
+/* In the order in which they begin a stack. */
+enum division {
+	PROCESSES,
+	THREADS,
+	DIVISIONS
+};
+
+struct part {
+	const char *title, *name;
+	uint64_t id;	 /* 0 if several share it */
+	uint64_t merged; /* how many it stands for */
+	uint64_t key;	 /* which its partner in another run has too */
+	const struct part *process; /* of a thread, if processes are divided */
+};
+
+/* There are none unless the options ask for the division. */
+struct parts {
+	struct part *items;
+	size_t count;
+	uint32_t *of_threads; /* for each of the profile's threads, its part */
+	uint32_t first_label; /* see struct frames */
+};
+
+void list_parts(const struct mon_profile *mon, const struct options *options,
+    struct parts parts[DIVISIONS], struct arena *arena);
+
+#endif
