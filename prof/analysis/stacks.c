@@ -79,22 +79,37 @@ callee_of(struct builder *builder, uint32_t outer, uint32_t following)
 	    NO_FUNCTION;
 }
 
+/* The function that a gap's parent called, if the runtime could read that. */
+static uint32_t
+direct_callee(const struct report *report, const struct mon_context *gap)
+{
+	const uint32_t code = code_at(report->symbols, gap->place);
+	const struct function *callee = &report->functions[code];
+
+	return callee->kind == NAMED_CODE && !callee->is_stub ? callee->owner :
+								NO_FUNCTION;
+}
+
 /*
  * A walk by frame pointers misses the caller of a function that has no frame
- * pointer.  This puts that caller back, or <unknown> in its place.
+ * pointer.  This puts that caller back, or <unknown> in its place.  Without
+ * counts, the parent's callee need not be the only function that is missing.
  */
 static uint32_t
 bridge_gap(struct builder *builder, const struct mon_context *gap,
     uint32_t parent, uint32_t function)
 {
+	const uint32_t direct = direct_callee(builder->report, gap);
 	const uint32_t callee = callee_of(builder, gap->parent, function);
 
-	if (callee == function)
+	if (direct == function || callee == function)
 		return parent;
+	if (callee != NO_FUNCTION)
+		return stack_for(builder->stacks, parent, bare_frame(callee));
+	if (direct != NO_FUNCTION)
+		parent = stack_for(builder->stacks, parent, bare_frame(direct));
 	return stack_for(builder->stacks, parent,
-	    bare_frame(callee != NO_FUNCTION ?
-		    callee :
-		    builder->report->frames->unknown));
+	    bare_frame(builder->report->frames->unknown));
 }
 
 /* All of <no-symbol> has one number, so for it compare the addresses too. */

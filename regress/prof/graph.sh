@@ -191,6 +191,26 @@ test_frames_that_the_frame_pointer_skipped() {
 	EOF
 }
 
+test_a_gap_may_hold_its_parents_callee() {
+	usual_program
+	profile mon.out <<-EOF
+	return 0 0 1 0x10020 0 0
+	gap 1 0 1 0x10100 0 0
+	pc 2 0 1 0x10110 100 1000000
+	pc 2 0 1 0x10310 200 2000000
+	return 0 0 1 0x10030 0 0
+	gap 5 0 1 0x10400 0 0
+	pc 6 0 1 0x10410 300 3000000
+	EOF
+	exits 0 prof --format=folded prog
+	sort out >got
+	same got <<-EOF
+	main;<unknown>;<no-symbol> 3000000
+	main;heavy 1000000
+	main;heavy;<unknown>;light 2000000
+	EOF
+}
+
 test_start_up_code_is_left_out() {
 	image prog 11111111 <<-EOF
 	global main 256
