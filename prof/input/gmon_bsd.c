@@ -6,6 +6,10 @@
 #include "format/support.h"
 #include "input/unnoted.h"
 
+/* Where a 64-bit Windows program is linked or loaded, and no BSD's is. */
+#define WINDOWS_BASE UINT64_C(0x140000000)
+#define WINDOWS_END (UINT64_C(1) << 47)
+
 enum {
 	INT_SIZE = 4,
 	VERSION_44 = 0x00051879,
@@ -51,11 +55,34 @@ fit_of_parts(struct mon_bytes file, struct parts parts)
 		(parts.arcs_at - parts.buckets_at) / MON_BUCKET_SIZE)};
 }
 
+/*
+ * A count is a long, which on 64-bit Windows has 32 bits and then 4 bytes of
+ * padding that nothing has set.  Such a file is known by its addresses.  Older
+ * linkers put programs lower; but the padding is the same in every arc, whereas
+ * of several true counts some are small, as main's is.
+ */
+static size_t
+size_of_count(
+    struct mon_bytes file, struct parts parts, const struct layout *layout)
+{
+	const size_t word = layout->word_size;
+
+	if (word == INT_SIZE || layout->big_endian)
+		return word;
+	if (parts.low >= WINDOWS_BASE && parts.low < WINDOWS_END)
+		return INT_SIZE;
+	for (size_t at = parts.arcs_at; at < file.size; at += parts.arc_size)
+		if (load_word(layout, file.data + at + 2 * word) <= UINT32_MAX)
+			return word;
+	return file.size - parts.arcs_at > parts.arc_size ? INT_SIZE : word;
+}
+
 static void
 read_parts(struct mon_bytes file, struct parts parts, struct profile *profile)
 {
 	const struct layout *layout = profile->layout;
 	const size_t word = layout->word_size;
+	const size_t count_size = size_of_count(file, parts, layout);
 
 	profile->histograms =
 	    arena_allocate(&profile->memory, 1, sizeof(*profile->histograms));
@@ -68,7 +95,8 @@ read_parts(struct mon_bytes file, struct parts parts, struct profile *profile)
 	for (size_t at = parts.arcs_at; at < file.size; at += parts.arc_size)
 		append_arc(profile, load_word(layout, file.data + at),
 		    load_word(layout, file.data + at + word),
-		    load_word(layout, file.data + at + 2 * word));
+		    mon_load(file.data + at + 2 * word, count_size,
+			layout->big_endian));
 }
 
 struct fit

@@ -175,6 +175,40 @@ test_bsd_gmon() {
 	done
 }
 
+# counts_at BASE COUNT ...: a 64-bit gmon.out with those words, and its listing.
+counts_at() {
+	base=$1
+	shift
+	printf '%016x T %s\n' $((base)) main $((base + 32)) leaf \
+	    $((base + 64)) etext >listing
+	pack le64 w$((base)) w$((base + 64)) i48 i0x51879 i100 z12 z8 >gmon.out
+	for count; do
+		pack le64 w$((base + 8)) w$((base + 36)) "w$count" >>gmon.out
+	done
+}
+
+leaf_has() {
+	equal "$(rows --symbols=listing "${2:-gmon.out}" | grep '^leaf')" "leaf $1 0"
+}
+
+test_mingw_pads_its_counts() {
+	for base in 0x140001000 0x401000; do
+		counts_at $base 0x200000007 0x280000000
+		leaf_has 2147483655
+		exits 0 prof --symbols=listing --sum=sum gmon.out gmon.out
+		leaf_has 4294967310 sum
+	done
+	counts_at 0x140001000 0x7ff600000007
+	leaf_has 7
+}
+
+test_bsd_counts_have_64_bits() {
+	counts_at 0x401000 1 0x200000007
+	leaf_has 8589934600
+	counts_at 0x401000 0x200000007
+	leaf_has 8589934599
+}
+
 test_gnu_gmon() {
 	listing
 	for layout in le32 be32 le64 be64; do
