@@ -74,7 +74,7 @@ find_program(const char *name, struct arena *arena)
 	return found;
 }
 
-/* The loader is "" for a static program.  NULL if the file is not ELF. */
+/* "" for a static program, and path itself for a loader.  NULL if not ELF. */
 static const char *
 loader_of(const char *path, struct arena *arena)
 {
@@ -85,10 +85,12 @@ loader_of(const char *path, struct arena *arena)
 		path, &(struct options){0}, arena, &object, NULL, NULL))
 		return NULL;
 	free(object.symbols);
-	return object.interpreter == NULL ? "" : object.interpreter;
+	if (object.interpreter != NULL)
+		return object.interpreter;
+	return mon_is_named_as_loader(path) ? path : "";
 }
 
-/* Another copy of glibc may be too old for the runtime. */
+/* Another glibc may be too old for the runtime.  One of our size is a copy. */
 bool
 has_other_loader(const struct job *job, const char *path)
 {
@@ -97,7 +99,7 @@ has_other_loader(const struct job *job, const char *path)
 	const char *other = loader_of(path, &memory);
 	const bool differs = own != NULL && other != NULL && *own != '\0' &&
 	    *other != '\0' && strcmp(own, other) != 0 &&
-	    !is_same_file(own, other);
+	    file_size(own) != file_size(other);
 
 	arena_free(&memory);
 	return differs;
@@ -185,6 +187,19 @@ unentered_path(const struct job *job, const char *seen, struct arena *arena)
 	return was_entered(job, path) ? NULL : path;
 }
 
+/*
+ * After "ld.so program" only the loader is seen, and the profile is under the
+ * program's name.  Another loader's program has one only if built to count.
+ */
+static bool
+hides_entered_program(
+    struct job *job, const char *path, const struct profile *total)
+{
+	return loader_of(path, &job->memory) == path &&
+	    (!has_other_loader(job, path) ||
+		(total->mon.run[MON_FLAGS] & (MON_HOOKED | MON_TIMED)) != 0);
+}
+
 /* Adds the programs of which the runtime has left word; see format/run.h. */
 static void
 read_words(struct job *job, const char *kind, struct paths *paths)
@@ -231,7 +246,7 @@ mention_unentered(struct job *job, struct profile *total)
 		const char *path =
 		    unentered_path(job, job->seen.list.items[i], &job->memory);
 
-		if (path != NULL)
+		if (path != NULL && !hides_entered_program(job, path, total))
 			add_path(&missed, path, &job->memory);
 	}
 	for (size_t i = 0; i < missed.list.count; i++) {

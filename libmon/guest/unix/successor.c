@@ -95,10 +95,15 @@ read_loader(struct program *program)
 			    read_part(program->path, segment.offset).data, "");
 			break;
 		}
+	if (program->loader[0] == '\0' && mon_is_named_as_loader(program->path))
+		copy_word(program->loader, (const uint8_t *)program->path, "");
 	return true;
 }
 
-/* A static program does not know which loader the runtime is for. */
+/*
+ * A static program does not know which loader the runtime is for.  A loader of
+ * the same size is taken for a copy, such as a bundled program brings.
+ */
 static bool
 is_other_loader(const char *loader)
 {
@@ -107,8 +112,7 @@ is_other_loader(const char *loader)
 
 	return own != NULL && *loader != '\0' && strcmp(loader, own) != 0 &&
 	    MON_SYS(stat)(loader, &one) == 0 &&
-	    MON_SYS(stat)(own, &other) == 0 &&
-	    (one.st_dev != other.st_dev || one.st_ino != other.st_ino);
+	    MON_SYS(stat)(own, &other) == 0 && one.st_size != other.st_size;
 }
 
 /* One file serves for all the runs of a program. */

@@ -1,6 +1,5 @@
 /* The small things that Linux does in its own way. */
 #include <errno.h>
-#include <fcntl.h>
 #include <link.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,7 +21,6 @@ unsigned long __getauxval(unsigned long type);
 #define getauxval __getauxval
 #endif
 
-static char program_path[MON_PATH_SIZE];
 /* A copy, as a server writes its title there.  A file's name must hold more. */
 static char program_name[200];
 static bool began_filtered;
@@ -33,8 +31,6 @@ mon_unix_prepare_system(void)
 {
 	mon_unix_share(&mon_data_begins,
 	    (uintptr_t)&mon_data_ends - (uintptr_t)&mon_data_begins);
-	MON_CALL(readlinkat, AT_FDCWD, "/proc/self/exe", program_path,
-	    MON_PATH_SIZE - 1);
 	if (__progname != NULL)
 		strncpy(program_name, __progname, sizeof(program_name) - 1);
 	began_filtered = mon_linux_is_filtered();
@@ -79,12 +75,6 @@ bool
 mon_unix_is_usable_early(void)
 {
 	return MON_STATIC_CREATE == NULL && __environ != NULL;
-}
-
-const char *
-mon_unix_program_path(void)
-{
-	return program_path[0] != '\0' ? program_path : mon_os_program_name();
 }
 
 const char *

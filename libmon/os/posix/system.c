@@ -48,6 +48,8 @@ mon_unix_prepare_system(void)
 	if (dladdr(program_path, &self) != 0 && self.dli_fname != NULL)
 		memcpy(program_path, self.dli_fname,
 		    strnlen(self.dli_fname, MON_PATH_SIZE - 1));
+	if (program_path[0] == '\0')
+		memcpy(program_path, "a.out", sizeof("a.out"));
 }
 
 bool
@@ -57,17 +59,18 @@ mon_unix_is_usable_early(void)
 }
 
 const char *
-mon_unix_program_path(void)
+mon_unix_program_path(uintptr_t code)
 {
-	return program_path[0] != '\0' ? program_path : "a.out";
+	(void)code;
+	return program_path;
 }
 
 const char *
 mon_os_program_name(void)
 {
-	const char *slash = strrchr(mon_unix_program_path(), '/');
+	const char *slash = strrchr(program_path, '/');
 
-	return slash != NULL ? slash + 1 : mon_unix_program_path();
+	return slash != NULL ? slash + 1 : program_path;
 }
 
 const char *

@@ -50,7 +50,7 @@ mon_unix_find_program(void)
 	dl_iterate_phdr(note_first_image, NULL);
 	program.flags &= ~(uint32_t)MON_IMAGE_NO_FILE;
 	program.flags |= MON_IMAGE_PROGRAM;
-	program.path = mon_unix_program_path();
+	program.path = mon_unix_program_path(program.low);
 }
 
 const char *

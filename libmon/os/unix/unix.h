@@ -99,7 +99,8 @@ void mon_unix_wipe_on_fork(void *page, size_t size);
 /* Tells any checker of races that threads share this memory on purpose. */
 void mon_unix_share(const volatile void *memory, size_t size);
 const char *mon_unix_error_text(int error);
-const char *mon_unix_program_path(void);
+/* Is called once, with an address in the program's code. */
+const char *mon_unix_program_path(uintptr_t code);
 bool mon_unix_is_vdso(const struct dl_phdr_info *info);
 /* Its first page, or 0 if only the loader knows. */
 uintptr_t mon_unix_vdso(void);
