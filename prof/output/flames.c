@@ -31,36 +31,64 @@ is_system_source(const char *path)
 
 /* Rust's older symbols are like those of C++, but end with a hash. */
 static bool
-is_rust(const char *symbol)
+has_rust_hash(const char *symbol)
 {
 	for (const char *at = symbol; (at = strstr(at, "17h")) != NULL; at++)
 		if (strspn(at + 3, "0123456789abcdef") == 16 && at[19] == 'E')
 			return true;
-	return strncmp(symbol, "_R", 2) == 0;
+	return false;
+}
+
+/* The first crate that a symbol of Rust names, or NULL for another language. */
+static const char *
+crate_of(const char *symbol)
+{
+	const char *at = symbol;
+
+	/* In the v0 mangling it is C, perhaps a hash s..._, and the name. */
+	while (
+	    strncmp(symbol, "_R", 2) == 0 && (at = strchr(at, 'C')) != NULL) {
+		if (*++at == 's')
+			at += strcspn(at, "_");
+		at += *at == '_';
+		if (*at >= '1' && *at <= '9')
+			return at;
+	}
+	if (strncmp(symbol, "_ZN", 3) != 0 || !has_rust_hash(symbol))
+		return NULL;
+	/* <usize as core::fmt::Debug> is _$LT$usize$u20$as$u20$core..fmt... */
+	symbol += strlen("_ZN");
+	if (strncmp(symbol + strspn(symbol, "0123456789"), "_$LT$", 5) != 0 ||
+	    (at = strstr(symbol, "..")) == NULL)
+		return symbol;
+	while (at[-1] != '$')
+		at--;
+	return at;
 }
 
 /* Whether a function's outermost scope is a standard library's. */
 static bool
 has_standard_name(const struct function *function)
 {
-	static const char *const crates[] = {
-	    "core::", "alloc::", "std::", "hashbrown::", NULL};
+	static const char *const crates[] = {"4core", "5alloc", "3std",
+	    "9hashbrown", "7___rustc", "core..", "alloc..", "std..",
+	    "hashbrown..", NULL};
 	static const char *const scopes[] = {
 	    "std::", "__gnu_cxx::", "__cxxabiv1::", NULL};
 	/* St is std::, and Sa to Ss are short for some of its classes. */
 	static const char *const mangled_scopes[] = {"St", "Sa", "Sb", "Sd",
 	    "Si", "So", "Ss", "9__gnu_cxx", "10__cxxabiv1", NULL};
-	const char *raw = function->raw_name, *full = function->full_name;
+	const char *raw = function->raw_name, *crate = crate_of(raw);
 	struct arena memory = {0};
 	bool is_standard;
 
-	if (is_rust(raw))
-		return begins_with_any(full + strspn(full, "<&"), crates);
+	if (crate != NULL)
+		return begins_with_any(crate, crates);
 	/* Before the scope come marks of nesting, and qualifiers like const. */
 	if (strncmp(raw, "_Z", 2) == 0)
 		return begins_with_any(
 		    raw + strspn(raw, "_ZNVKRO"), mangled_scopes);
-	is_standard = begins_with_any(short_name(full, &memory), scopes);
+	is_standard = begins_with_any(short_name(raw, &memory), scopes);
 	arena_free(&memory);
 	return is_standard;
 }

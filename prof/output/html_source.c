@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "output/flames.h"
 #include "output/html.h"
 #include "output/source_file.h"
 
@@ -99,9 +100,14 @@ put_excerpts(struct source_file *file, struct busy_lines busy, FILE *to)
 static bool
 is_profiled(const struct report *report, struct busy_lines busy)
 {
-	for (const struct mon_pair *at = busy.first; at < busy.end; at++)
-		if (is_built_by_user(report, (uint32_t)at->value))
+	for (const struct mon_pair *at = busy.first; at < busy.end; at++) {
+		const struct function *function = &report->functions[at->value];
+
+		if (is_built_by_user(report, (uint32_t)at->value) &&
+		    (function->image != PROGRAM_IMAGE ||
+			origin_of_code(function) == IN_PROGRAM))
 			return true;
+	}
 	return false;
 }
 

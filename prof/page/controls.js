@@ -122,7 +122,8 @@ function watchFoldedEntries() {
 			const names = cutNames(
 				entries.map((fn) => ({
 					fn,
-					letters: Math.min(data.functions.name[fn].length, ENTRY_LETTERS),
+					// Room for the name and a raised number, but not for the library.
+					letters: Math.min(data.functions.name[fn].length + 3, ENTRY_LETTERS),
 				})),
 			);
 			byId("folded").hidden = entries.length === 0;

@@ -166,11 +166,13 @@ function fact(title, value) {
  */
 function twinLinks(fn) {
 	const { name, qualifier, image } = data.functions;
-	const twin = name.findIndex(
-		(_, other) =>
-			isInlined(other) !== isInlined(fn) &&
-			[name, qualifier, image].every((texts) => texts[other] === texts[fn]),
-	);
+	/** @param {number} other one of the same name */
+	const isTwin = (other) =>
+		isInlined(other) !== isInlined(fn) &&
+		[qualifier, image].every((texts) => texts[other] === texts[fn]);
+	let twin = name.indexOf(name[fn]);
+	while (twin !== NONE && !isTwin(twin))
+		twin = name.indexOf(name[fn], twin + 1);
 	if (twin === NONE) return [];
 	const title = isInlined(twin) ? "Inlined copies" : "Not inlined";
 	const link = element(

@@ -121,9 +121,9 @@ export class Figures {
 	/** @param {(arc: number) => void} visit */
 	#visitArcs(visit) {
 		const { thread } = this.sheet;
-		this.run.arcs.thread.forEach((owner, arc) => {
-			if (thread === NONE || owner === thread) visit(arc);
-		});
+		const owners = this.run.arcs.thread;
+		for (let arc = 0; arc < owners.length; arc++)
+			if (thread === NONE || owners[arc] === thread) visit(arc);
 	}
 
 	/**

@@ -191,7 +191,7 @@ export class Flame {
 			painter.cursor(tile, cursor.depth * BOX_HEIGHT - pane.scrollTop);
 		if (first > 0)
 			painter.badge(`▲ ${plural(first, "row")} above`, pane.clientWidth);
-		const marked = matches.ranks ? "match" : "selected";
+		const marked = matches.ranks ? "match" : "in the selected function";
 		byId("legend").replaceChildren(
 			...legendItems(shown.base !== undefined, markedFunctions() ? marked : ""),
 		);

@@ -43,6 +43,7 @@ export class List {
 	head = element("div", "row head");
 	body = element("div", "rows");
 	#showsCursor = false;
+	#willDraw = false;
 
 	/**
 	 * @param {HTMLElement} pane
@@ -108,6 +109,8 @@ export class List {
 	setCursor(index, scroll) {
 		const { pane } = this;
 		this.cursor = Math.min(Math.max(index, 0), this.items.length - 1);
+		this.#drawSoon();
+		if (scroll === "stay") return;
 		const height = this.#rowHeight;
 		const count = this.#rowsInView;
 		const y = this.cursor * height;
@@ -118,15 +121,25 @@ export class List {
 		const isFar = Math.abs(nearest - pane.scrollTop) > height;
 		if (scroll === "centre" || (scroll === "reveal" && isFar))
 			pane.scrollTop = y - Math.floor((count - 1) / 2) * height;
-		else if (scroll !== "stay") pane.scrollTop = nearest;
-		this.#draw();
+		else pane.scrollTop = nearest;
+	}
+
+	/** Drawing has to measure, so one step of the reader's draws only once. */
+	#drawSoon() {
+		if (this.#willDraw) return;
+		this.#willDraw = true;
+		queueMicrotask(() => {
+			this.#willDraw = false;
+			this.#draw();
+		});
 	}
 
 	#draw() {
 		const { cursor, pane } = this;
 		const first = Math.floor(pane.scrollTop / this.#rowHeight);
-		const items = this.items.slice(first, first + this.#rowsInView + 2);
-		this.#showsCursor = first <= cursor && cursor <= first + this.#rowsInView;
+		const last = first + this.#rowsInView;
+		const items = this.items.slice(first, last + 2);
+		this.#showsCursor = first <= cursor && cursor <= last;
 		this.body.replaceChildren(
 			...items.map((item, offset) => this.#row(item, first + offset)),
 		);

@@ -146,16 +146,20 @@ function listedFunctions() {
 /** @param {number} fn */
 function isFoldedAway(fn) {
 	const { now, base } = shown;
-	return now.folds && isLibrary(fn) && !now.self[fn] && !base?.self[fn];
+	return isLibrary(fn) && !now.self[fn] && !base?.self[fn];
 }
 
 /** @param {number[]} listed */
 function callsNote(listed) {
 	if (data.run.calls === 0)
 		return "Calls is empty: only a build with moncc -p counts calls.";
-	return listed.some((fn) => shown.now.calls[fn] === 0)
-		? "Blank Calls: inlined, or not compiled for profiling."
-		: "";
+	const { calls } = shown.now;
+	const notes = [];
+	if (listed.some((fn) => calls[fn] === 0))
+		notes.push("Blank Calls: inlined, or not compiled for profiling.");
+	if (listed.some((fn) => data.functions.partial[fn]))
+		notes.push("* Inlined calls are not counted.");
+	return notes.join(" ");
 }
 
 export class Table {
@@ -184,7 +188,9 @@ export class Table {
 			if (isNew || isResorted || changed("search")) this.#filter();
 			if (state.selected === NONE) state.selected = this.list.items[0] ?? NONE;
 			// Whoever sorts or types a search wants to see the top rows.
-			if (isNew || changed("selected") || (changed("search") && !matches.ranks))
+			const isTyped = changed("search") && matches.ranks !== null;
+			if (isTyped && !this.found.includes(state.selected)) return;
+			if (isNew || changed("selected") || (changed("search") && !isTyped))
 				this.#follow();
 		});
 	}
@@ -257,9 +263,10 @@ export class Table {
 	 */
 	#filter() {
 		const { ranks } = matches;
-		this.found = this.sorted.filter((fn) =>
-			ranks ? ranks[fn] > 0 : !isFoldedAway(fn),
-		);
+		this.found = this.sorted;
+		if (ranks) this.found = this.sorted.filter((fn) => ranks[fn] > 0);
+		else if (shown.now.folds)
+			this.found = this.sorted.filter((fn) => !isFoldedAway(fn));
 		ranks?.forEach((rank, fn) => {
 			if (rank > 0 && shown.now.total[fn] > 0 && !this.listed.has(fn))
 				this.found.push(fn);

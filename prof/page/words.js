@@ -2,7 +2,6 @@
 import {
 	data,
 	isInlined,
-	isLibrary,
 	isSignificant,
 	KIND,
 	NONE,
@@ -84,10 +83,7 @@ export function callsText(fn, calls) {
 export function whyNoCalls(fn) {
 	if (noveltyOf(fn) === "gone") return "none in this run";
 	if (isInlined(fn)) return "not counted where it is inlined";
-	if (data.functions.kind[fn] > KIND.library) return "not counted";
-	if (isLibrary(fn) && data.functions.image[fn])
-		return "not counted in an unprofiled library";
-	return data.run.calls === 0
+	return data.run.calls === 0 && data.functions.kind[fn] === KIND.program
 		? "not counted; build with moncc -p"
 		: "none counted";
 }

@@ -29,6 +29,17 @@ onPage("it opens the same elsewhere", "usual.html", async (report) => {
 	ok(await other.page.isHidden("#stale"));
 });
 
+onPage(
+	"so does a search that misses the selection",
+	"usual.html",
+	async (report) => {
+		await report.press("/", "w");
+		const other = await report.elsewhere();
+		deepEqual(await everything(other), await everything(report));
+		equal(await other.names("table"), "worker");
+	},
+);
+
 onPage("odd names survive it", "odd.html", async (report) => {
 	await report.clickBox(2, 0.3);
 	const other = await report.elsewhere();

@@ -103,21 +103,30 @@ test_it_is_one_file() {
 	contains out "Content-Security-Policy.*default-src 'none'"
 }
 
-# 0 is the program's code, and 1 a library's.
+# Each line is a symbol in the program, and 0 for its own code or 1 for a library's.
 test_library_code_in_the_program() {
-	need c++filt
-	library_program _ZN4core3ptr13drop_in_place17h0123456789abcdefE
-	library_run mon.out </dev/null
-	make_page
-	query '.functions | rows | select(.name | test("sort|drop|less|^malloc")) |
-	    "\(.name | sub("::h0.*"; "")) \(.kind) \(.image)."'
-	sort got >sorted
-	same sorted <<-EOF
-	app::less 0 .
-	core::ptr::drop_in_place 1 .
-	malloc 1 libc.so.
-	std::sort 1 .
+	hash=17h0123456789abcdefE
+	sort >expected <<-EOF
+	_ZSt4sortIN3app5scoreEEvT_ 1
+	_ZNKSt6vectorIiSaIiEE4sizeEv 1
+	_ZNSs6appendEPKc 1
+	_ZN9__gnu_cxx5__ops4lessEv 1
+	_ZN3app4keepESt6vectorIiSaIiEE 0
+	_ZN4core3mixEv 0
+	std_deviation 0
+	_ZN4core3ptr13drop_in_place$hash 1
+	_ZN6corely4main$hash 0
+	_ZN42_\$LT\$usize\$u20\$as\$u20\$core..fmt..Debug\$GT\$3fmt$hash 1
+	_ZN43_\$LT\$app..W\$u20\$as\$u20\$core..fmt..Debug\$GT\$3fmt$hash 0
+	_RNCNvNtCsjrHSEGnQ3l9_3std2rt10lang_start0B5_ 1
+	_RNvXCs1C4x_3appNtB2_1WNtNtCsgEm_4core3fmt5Debug3fmt 0
 	EOF
+	awk '{ print "global", $1, 16 }' expected | image prog 11111111
+	awk '{ print "pc 0 0 1", 65536 + 16 * NR - 8, 100, 1000000 }' expected |
+	    profile mon.out
+	make_page --names=raw
+	query '.functions | rows | "\(.name) \(.kind)\(.image)"'
+	sort got | same expected
 }
 
 test_filters_are_stated() {
