@@ -33,19 +33,29 @@ is_on_stack(const struct walk *walk, uintptr_t address)
 }
 
 static bool
-read_stack(struct walk *walk, uintptr_t address, uintptr_t *value)
+read_word(struct walk *walk, uintptr_t address, uintptr_t *value)
 {
-	return is_on_stack(walk, address) &&
-	    walk->reader->read_word(
-		walk->reader, address, walk->registers.sp, value);
+	return walk->reader->read_word(
+	    walk->reader, address, walk->registers.sp, value);
 }
 
-/* A register's value in the present frame. */
 static bool
-read_register(struct walk *walk, unsigned number, uintptr_t *value)
+read_other_register(struct walk *walk, unsigned number, uintptr_t *value)
 {
 	struct mon_stack_reader *reader = walk->reader;
 
+	if (number >= MON_MACHINE_REGISTERS)
+		return false;
+	if ((walk->changed >> number & 1) == 0)
+		return reader->read_register(reader, number, value);
+	return reader->saved_at[number] != 0 &&
+	    read_word(walk, reader->saved_at[number], value);
+}
+
+/* A register's value in the present frame. */
+MON_INLINE bool
+read_register(struct walk *walk, unsigned number, uintptr_t *value)
+{
 	if (number == MON_MACHINE_SP) {
 		*value = walk->registers.sp;
 		return MON_MACHINE_FRAME_GIVES_SP || !walk->is_guessed;
@@ -60,13 +70,7 @@ read_register(struct walk *walk, unsigned number, uintptr_t *value)
 		return true;
 	}
 #endif
-	if (number >= MON_MACHINE_REGISTERS)
-		return false;
-	if ((walk->changed >> number & 1) == 0)
-		return reader->read_register(reader, number, value);
-	return reader->saved_at[number] != 0 &&
-	    reader->read_word(
-		reader, reader->saved_at[number], walk->registers.sp, value);
+	return read_other_register(walk, number, value);
 }
 
 /* Most registers are never wanted, so only their places are kept. */
@@ -84,7 +88,7 @@ note_saved(struct walk *walk, const struct mon_rules *rules, uintptr_t cfa)
 	}
 }
 
-static bool
+MON_INLINE bool
 apply(struct walk *walk, struct mon_rule rule, uintptr_t cfa, uintptr_t *value)
 {
 	uintptr_t base = cfa;
@@ -94,7 +98,8 @@ apply(struct walk *walk, struct mon_rule rule, uintptr_t cfa, uintptr_t *value)
 	if (rule.base != MON_RULE_CFA && !read_register(walk, rule.base, &base))
 		return false;
 	*value = base + (uintptr_t)(intptr_t)rule.offset;
-	return rule.kind == MON_RULE_VALUE || read_stack(walk, *value, value);
+	return rule.kind == MON_RULE_VALUE ||
+	    (is_on_stack(walk, *value) && read_word(walk, *value, value));
 }
 
 static bool
@@ -132,8 +137,10 @@ find_caller(struct walk *walk, const struct mon_rules *rules,
 	/* Where it can be saved in a register, it is usually sp. */
 	if (!apply(walk, rules->fp, cfa, &caller->fp))
 		caller->fp = rules->fp.kind == MON_RULE_VALUE ? caller->sp : 0;
+#ifdef MON_MACHINE_SPARE
 	if (!apply(walk, rules->spare, cfa, &caller->spare))
 		caller->spare = 0;
+#endif
 	return caller->sp == walk->registers.sp ?
 	    caller->pc != walk->registers.pc :
 	    caller->sp > walk->registers.sp || rules->is_signal_frame;

@@ -60,7 +60,8 @@ test_under_run() {
 	done
 	cp "$LOADER" ld-copy.so
 	runs_whole ./ld-copy.so ./plain
-	runs_whole sh -c "$LOADER ./plain; ./ld-copy.so ./plain"
+	# A prof for musl cannot enter the system's shell.
+	! defines __GLIBC__ || runs_whole sh -c "$LOADER ./plain; ./ld-copy.so ./plain"
 }
 
 test_another_loader_under_run() {
