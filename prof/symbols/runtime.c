@@ -22,12 +22,18 @@ without_prefix(const struct function *function)
 	return *name == 'm' && strncmp(name, "mon_", 4) == 0 ? name + 4 : NULL;
 }
 
-static bool
-is_named(const struct function *function, const char *name)
+/* Looks backwards, since the program's own code may be vast and comes first. */
+static uint32_t
+find_before(const struct function *functions, const struct image *image,
+    uint32_t next, const char *name)
 {
-	const char *rest = without_prefix(function);
+	while (next != NO_FUNCTION && next > image->first) {
+		const char *rest = without_prefix(&functions[--next]);
 
-	return rest != NULL && strcmp(rest, name) == 0;
+		if (rest != NULL && strcmp(rest, name) == 0)
+			return next;
+	}
+	return NO_FUNCTION;
 }
 
 /* Whether a function that follows mon_code_ends can only be the runtime's. */
@@ -111,14 +117,12 @@ mark_runtime(struct symbols *symbols, const struct image *image, bool has_hook)
 {
 	struct function *functions = symbols->functions;
 	const uint32_t end = image->first + image->count;
-	uint32_t begins = image->first, ends, first, last;
+	const uint32_t ends = find_before(functions, image, end, "code_ends");
+	const uint32_t begins =
+	    find_before(functions, image, ends, "code_begins");
+	uint32_t first, last;
 
-	while (begins < end && !is_named(&functions[begins], "code_begins"))
-		begins++;
-	for (ends = begins; ends < end; ends++)
-		if (is_named(&functions[ends], "code_ends"))
-			break;
-	if (ends == end)
+	if (begins == NO_FUNCTION)
 		return;
 	for (first = begins; first > image->first; first--)
 		if (!is_of_spawn(&functions[first - 1]))
