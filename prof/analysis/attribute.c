@@ -211,6 +211,21 @@ caller_of(
 	return frame_before(report->frames, site);
 }
 
+static void
+find_own_images(struct report *report)
+{
+	const struct mon_profile *mon = &report->profile->mon;
+
+	report->own_images =
+	    arena_allocate(&report->memory, mon->image_count + 1, sizeof(bool));
+	for (size_t i = 0; i < mon->image_count; i++)
+		report->own_images[i + 1] =
+		    i == 0 || (mon->images[i].flags & MON_IMAGE_PROGRAM) != 0;
+	for (size_t i = 0; i < report->function_count; i++)
+		if (report->costs[i].calls > 0)
+			report->own_images[report->functions[i].image] = true;
+}
+
 void
 attribute_calls(
     struct report *report, const struct options *options, struct advice *advice)
@@ -229,6 +244,7 @@ attribute_calls(
 		attribute_arc(report, i, all_hooks);
 	mention_stray_calls(report, all_hooks, advice);
 	free(all_hooks);
+	find_own_images(report);
 	for (size_t i = 0; i < report->function_count; i++)
 		increase(&report->calls, report->costs[i].calls);
 	if (!needs_callers(options))

@@ -91,7 +91,8 @@ choose_functions(struct report *report, const struct options *options)
 	for (size_t i = 0; has_patterns(options) && i < report->function_count;
 	     i++) {
 		const struct function *function = &report->functions[i];
-		const size_t image = function->kind == HOOK_CODE ?
+		const size_t image =
+		    is_linked_runtime(report->frames, function) ?
 		    report->symbols->image_count :
 		    function->image;
 

@@ -62,6 +62,9 @@ struct report {
 	size_t function_count;
 	const char *program; /* for messages: the program or the listing */
 
+	/* Of each image: whether it is a program, or has counted calls. */
+	bool *own_images;
+
 	/* Of each function. */
 	struct cost *costs;
 	uint8_t *choices;

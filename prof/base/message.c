@@ -44,7 +44,7 @@ print_refusal(const struct refusal *why)
 	print_line(why->text, stderr);
 }
 
-static void
+__attribute__((format(PRINTF_STYLE, 2, 0))) static void
 add_line(struct advice *advice, const char *format, va_list arguments)
 {
 	char line[LONGEST_MESSAGE];

@@ -9,11 +9,11 @@
 #include <stdio.h>
 
 #ifdef __MINGW_PRINTF_FORMAT
-#define PRINTF_LIKE(n) \
-	__attribute__((format(__MINGW_PRINTF_FORMAT, n, (n) + 1)))
+#define PRINTF_STYLE __MINGW_PRINTF_FORMAT
 #else
-#define PRINTF_LIKE(n) __attribute__((format(printf, n, (n) + 1)))
+#define PRINTF_STYLE printf
 #endif
+#define PRINTF_LIKE(n) __attribute__((format(PRINTF_STYLE, n, (n) + 1)))
 
 enum {
 	LONGEST_MESSAGE = 16384

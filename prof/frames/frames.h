@@ -167,7 +167,11 @@ const char *label_for(const struct frames *frames,
 const char *name_for_scripts(
     const struct function *function, const struct options *options);
 
-/* A function's image as JSON and CSV name it.  The hook's is "libmon". */
+/* Whether it is the hook, or other code of the runtime's inside a program. */
+bool is_linked_runtime(
+    const struct frames *frames, const struct function *function);
+
+/* A function's image as JSON and CSV name it.  That code's is "libmon". */
 const char *image_name(const struct frames *frames, uint32_t function);
 
 /* A thread's id and name, or how many threads share its row. */

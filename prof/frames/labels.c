@@ -5,6 +5,15 @@
 
 #define INLINED_MARK " (inlined)"
 
+bool
+is_linked_runtime(const struct frames *frames, const struct function *function)
+{
+	return function->kind == HOOK_CODE ||
+	    (function->is_runtime &&
+		(frames->profile.mon.images[function->image - 1].flags &
+		    MON_IMAGE_PROGRAM) != 0);
+}
+
 const char *
 image_name(const struct frames *frames, uint32_t function)
 {
@@ -12,7 +21,7 @@ image_name(const struct frames *frames, uint32_t function)
 
 	if (named->kind == NO_CODE)
 		return "";
-	return named->kind == HOOK_CODE ?
+	return is_linked_runtime(frames, named) ?
 	    "libmon" :
 	    frames->symbols->images[named->image].name;
 }
@@ -21,6 +30,8 @@ image_name(const struct frames *frames, uint32_t function)
 static const char *
 library_of(const struct frames *frames, const struct function *function)
 {
+	if (function->kind != HOOK_CODE && is_linked_runtime(frames, function))
+		return "[libmon]";
 	if (function->kind == HOOK_CODE || function->kind == NO_CODE ||
 	    (function->image == PROGRAM_IMAGE &&
 		!frames->symbols->has_several_programs))

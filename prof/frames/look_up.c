@@ -150,6 +150,8 @@ take_answer(
 		while (last->outer != NULL)
 			last = last->outer;
 		frames->functions[holder].has_source = last->line != 0;
+		frames->functions[holder].source_file =
+		    last->function != NULL ? last->function->file : last->file;
 		if (last->function != NULL)
 			frames->functions[holder].source_name =
 			    last->function->name;

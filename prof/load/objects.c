@@ -47,7 +47,7 @@ load_object(const struct options *options, struct inputs *inputs, size_t number,
 		}
 	}
 	if (trouble != NULL)
-		advise(advice,
+		advise_once(advice,
 		    "%s %s, and only some of the profiles carry its names, so "
 		    "its other functions share one row",
 		    image->path, trouble);

@@ -94,14 +94,15 @@ has_standard_name(const struct function *function)
 }
 
 enum origin_of_code
-origin_of_code(const struct function *function)
+origin_of_code(const struct report *report, const struct function *function)
 {
 	if (function->kind == NO_CODE)
 		return IN_NOTHING;
-	if (function->kind == HOOK_CODE)
+	if (function->kind == HOOK_CODE || function->is_runtime)
 		return IN_PROFILER;
-	return function->image != PROGRAM_IMAGE || function->is_stub ||
+	return !report->own_images[function->image] || function->is_stub ||
 		is_system_source(function->file) ||
+		is_system_source(function->source_file) ||
 		has_standard_name(function) ?
 	    IN_LIBRARY :
 	    IN_PROGRAM;

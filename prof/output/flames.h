@@ -13,11 +13,12 @@ enum origin_of_code {
 };
 
 /*
- * Library code is that of another image, and what a library put into the
- * program: code inlined from system headers, the templates and generics of the
+ * Library code is that of a library without counts, and what a library put into
+ * the program: code from system headers, the templates and generics of the
  * standard libraries, and the stubs of the PLT.
  */
-enum origin_of_code origin_of_code(const struct function *function);
+enum origin_of_code origin_of_code(
+    const struct report *report, const struct function *function);
 
 /*
  * Under --diff, a number that is the same for a function in both runs. side is

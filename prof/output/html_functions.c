@@ -143,7 +143,7 @@ put_page_functions(struct page *page)
 		const struct function *function = function_of(entry);
 
 		add_cells(&columns,
-		    (uint64_t[]){origin_of_code(function),
+		    (uint64_t[]){origin_of_code(entry->side, function),
 			function->kind == INLINED_CODE,
 			has_partial_count(entry->side, entry->function),
 			entry->side->graph.nodes[entry->function].cycle,

@@ -104,8 +104,7 @@ is_profiled(const struct report *report, struct busy_lines busy)
 		const struct function *function = &report->functions[at->value];
 
 		if (is_built_by_user(report, (uint32_t)at->value) &&
-		    (function->image != PROGRAM_IMAGE ||
-			origin_of_code(function) == IN_PROGRAM))
+		    origin_of_code(report, function) == IN_PROGRAM)
 			return true;
 	}
 	return false;

@@ -73,7 +73,7 @@ read_source(const struct report *report, const struct options *options,
 	if (cached == NULL && image->path != NULL &&
 	    is_regular_file(image->path) &&
 	    modification_time(file->path) > modification_time(image->path))
-		advise(advice,
+		advise_once(advice,
 		    "%s: newer than %s; if it was edited, the margin is beside "
 		    "the wrong lines",
 		    file->path, image->path);

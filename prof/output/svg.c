@@ -83,7 +83,7 @@ colour_of(const struct report *report, const struct box *box)
 	const struct function *function = &report->functions[box->function];
 
 	if (report->base == NULL || box->gathered > 0)
-		return origin_colour(origin_of_code(function),
+		return origin_colour(origin_of_code(report, function),
 		    (unsigned)(hash_text(function->name) % SHADES));
 	if (!has_changed(report, box))
 		return NEUTRAL;
@@ -259,7 +259,7 @@ put_legend(const struct picture *picture)
 
 		if (box->label == NULL)
 			continue;
-		has_origin[origin_of_code(function)] = true;
+		has_origin[origin_of_code(report, function)] = true;
 		has_inlined |= function->kind == INLINED_CODE;
 	}
 	if (report->base != NULL) {

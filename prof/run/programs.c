@@ -21,7 +21,6 @@
 	"prof --run after that step"
 
 enum {
-	MOST_MENTIONED = 5,
 	NAME_IN_PROC = 15 /* the kernel cuts a process's name to this */
 };
 
@@ -80,11 +79,8 @@ loader_of(const char *path, struct arena *arena)
 {
 	struct object object;
 
-	if (!starts_with(path, MON_ELF_MAGIC) ||
-	    !read_object(
-		path, &(struct options){0}, arena, &object, NULL, NULL))
+	if (!read_elf_identity(path, arena, &object))
 		return NULL;
-	free(object.symbols);
 	if (object.interpreter != NULL)
 		return object.interpreter;
 	return mon_is_named_as_loader(path) ? path : "";
@@ -256,13 +252,14 @@ mention_unentered(struct job *job, struct profile *total)
 			i < strayed ? "a run of " : "", path,
 			i < strayed ? STRAYED : why_not_entered(job, path));
 
-		if (i < MOST_MENTIONED)
-			advise(job->advice, "%s", line);
+		if (i < strayed)
+			advise_once(job->advice,
+			    "a run of %s is not in the report: " STRAYED, path);
+		else
+			advise_once(job->advice, "%s is not in the report: %s",
+			    path, why_not_entered(job, path));
 		if (i < strayed || may_have_calls(job, path))
 			note_left_out(total, 1, line);
 	}
-	if (missed.list.count > MOST_MENTIONED)
-		advise(job->advice, "%zu more programs are not in the report",
-		    missed.list.count - MOST_MENTIONED);
 	free_paths(&missed);
 }

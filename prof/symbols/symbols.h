@@ -42,6 +42,7 @@ struct function {
 	bool is_stub;
 
 	/* From the frames stage. */
+	const char *source_file; /* of its definition, or NULL */
 	const char *source_name; /* which its inlined copies have, or NULL */
 	bool has_source;	 /* debugging information covers its entry */
 	bool has_inlined_copy;	 /* so its count misses some of its calls */

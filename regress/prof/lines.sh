@@ -120,7 +120,7 @@ test_source_moved_or_edited() {
 	touch -t 200001010000 prog
 	exits 0 prof --annotate --search-path=elsewhere prog
 	contains out '^elsewhere/util\.h: 4\.000 s'
-	contains err 'util\.h: newer than prog'
+	contains err ': newer than prog.*likewise 1 more'
 }
 
 test_without_debug_information() {

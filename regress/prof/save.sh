@@ -131,7 +131,7 @@ test_saved_profiles_add_up() {
 	exits 0 prof --sum=sum sum one sum
 	equal "$(wc -c <sum)" "$size"
 	exits 0 prof one plain
-	contains err 'lib\.so is missing, and only some of the profiles carry'
+	contains err 'is missing, and only some of the profiles carry.*likewise 1 more'
 }
 
 test_bad_destinations_lose_nothing() {

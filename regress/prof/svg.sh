@@ -153,3 +153,20 @@ test_narrow_boxes_are_gathered() {
 	equal "$(tooltip '<other>')" '<other>
 1 s (5.0%) in 1000 callees too narrow to draw, or left out'
 }
+
+test_a_library_with_counts_is_the_users_own() {
+	usual_program
+	echo global work 256 | image own.so aaaaaaaa
+	echo global other 256 | image other.so bbbbbbbb
+	profile mon.out <<-EOF
+	image $PWD/own.so aaaaaaaa 0
+	image $PWD/other.so bbbbbbbb 0
+	arc 0 1 0x10020 2 0x10008 1
+	pc 0 0 2 0x10010 100 1000000
+	pc 0 0 3 0x10010 100 1000000
+	EOF
+	draw --only=work
+	equal "$(legend)" program
+	draw --only=other
+	equal "$(legend)" library
+}

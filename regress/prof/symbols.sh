@@ -335,6 +335,6 @@ test_a_static_of_libmon_does_not_rename_the_users() {
 	same got <<-EOF
 	install
 	relay
-	relay (wrap_signals.c)
+	relay (wrap_signals.c) [libmon]
 	EOF
 }
