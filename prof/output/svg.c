@@ -89,7 +89,7 @@ colour_of(const struct report *report, const struct box *box)
 		return box->function == report->frames->blocked ? BLOCKED :
 								  QUEUED;
 	if (report->base == NULL || box->gathered > 0)
-		return origin_colour(origin_of_code(function),
+		return origin_colour(origin_of_code(report, function),
 		    (unsigned)(hash_text(function->name) % SHADES));
 	if (!has_changed(report, box))
 		return NEUTRAL;
@@ -266,7 +266,7 @@ put_legend(const struct picture *picture)
 		if (box->label == NULL ||
 		    is_wait_label(report->frames, box->function))
 			continue;
-		has_origin[origin_of_code(function)] = true;
+		has_origin[origin_of_code(report, function)] = true;
 		has_inlined |= function->kind == INLINED_CODE;
 	}
 	if (report->base != NULL) {

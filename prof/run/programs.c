@@ -21,7 +21,6 @@
 	"prof --run after that step"
 
 enum {
-	MOST_MENTIONED = 5,
 	NAME_IN_PROC = 15 /* the kernel cuts a process's name to this */
 };
 
@@ -74,21 +73,20 @@ find_program(const char *name, struct arena *arena)
 	return found;
 }
 
-/* The loader is "" for a static program.  NULL if the file is not ELF. */
+/* "" for a static program, and path itself for a loader.  NULL if not ELF. */
 static const char *
 loader_of(const char *path, struct arena *arena)
 {
 	struct object object;
 
-	if (!starts_with(path, MON_ELF_MAGIC) ||
-	    !read_object(
-		path, &(struct options){0}, arena, &object, NULL, NULL))
+	if (!read_elf_identity(path, arena, &object))
 		return NULL;
-	free(object.symbols);
-	return object.interpreter == NULL ? "" : object.interpreter;
+	if (object.interpreter != NULL)
+		return object.interpreter;
+	return mon_is_named_as_loader(path) ? path : "";
 }
 
-/* Another copy of glibc may be too old for the runtime. */
+/* Another glibc may be too old for the runtime.  One of our size is a copy. */
 bool
 has_other_loader(const struct job *job, const char *path)
 {
@@ -97,7 +95,7 @@ has_other_loader(const struct job *job, const char *path)
 	const char *other = loader_of(path, &memory);
 	const bool differs = own != NULL && other != NULL && *own != '\0' &&
 	    *other != '\0' && strcmp(own, other) != 0 &&
-	    !is_same_file(own, other);
+	    file_size(own) != file_size(other);
 
 	arena_free(&memory);
 	return differs;
@@ -185,6 +183,19 @@ unentered_path(const struct job *job, const char *seen, struct arena *arena)
 	return was_entered(job, path) ? NULL : path;
 }
 
+/*
+ * After "ld.so program" only the loader is seen, and the profile is under the
+ * program's name.  Another loader's program has one only if built to count.
+ */
+static bool
+hides_entered_program(
+    struct job *job, const char *path, const struct profile *total)
+{
+	return loader_of(path, &job->memory) == path &&
+	    (!has_other_loader(job, path) ||
+		(total->mon.run[MON_FLAGS] & (MON_HOOKED | MON_TIMED)) != 0);
+}
+
 /* Adds the programs of which the runtime has left word; see format/run.h. */
 static void
 read_words(struct job *job, const char *kind, struct paths *paths)
@@ -231,7 +242,7 @@ mention_unentered(struct job *job, struct profile *total)
 		const char *path =
 		    unentered_path(job, job->seen.list.items[i], &job->memory);
 
-		if (path != NULL)
+		if (path != NULL && !hides_entered_program(job, path, total))
 			add_path(&missed, path, &job->memory);
 	}
 	for (size_t i = 0; i < missed.list.count; i++) {
@@ -241,13 +252,14 @@ mention_unentered(struct job *job, struct profile *total)
 			i < strayed ? "a run of " : "", path,
 			i < strayed ? STRAYED : why_not_entered(job, path));
 
-		if (i < MOST_MENTIONED)
-			advise(job->advice, "%s", line);
+		if (i < strayed)
+			advise_once(job->advice,
+			    "a run of %s is not in the report: " STRAYED, path);
+		else
+			advise_once(job->advice, "%s is not in the report: %s",
+			    path, why_not_entered(job, path));
 		if (i < strayed || may_have_calls(job, path))
 			note_left_out(total, 1, line);
 	}
-	if (missed.list.count > MOST_MENTIONED)
-		advise(job->advice, "%zu more programs are not in the report",
-		    missed.list.count - MOST_MENTIONED);
 	free_paths(&missed);
 }
