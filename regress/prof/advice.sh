@@ -83,7 +83,7 @@ test_a_busy_machine_is_not_a_wait() {
 	EOF
 	exits 0 prof prog
 	quiet
-	advises 'waits are not sampled' 'fact wall_ns 30000000000' \
+	advises 'prof --wall --run shows|moncc --timed shows' 'fact wall_ns 30000000000' \
 	    'fact waiting_ns 2900000000'
 }
 
@@ -123,7 +123,7 @@ test_an_unmodified_program_is_not_to_be_rebuilt() {
 	    'fact cpu_ns 8000000' 'fact wall_ns 1000000000' | profile mon.out
 	exits 0 prof prog
 	contains err 'rough.*PROFHZ'
-	contains err 'waits are not sampled'
+	contains err 'wall time was'
 	lacks err moncc
 }
 

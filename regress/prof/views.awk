@@ -85,7 +85,7 @@ function check_call(caller, callee) {
 }
 
 function add_stack(path, seconds,    frames, n, i, seen, pair) {
-	gsub(/ \(inlined\)/, "", path)
+	gsub(/ \(inlined\)|;<blocked>$|;<queued>$/, "", path)
 	n = split(path, frames, ";")
 	frames[0] = "<spontaneous>"
 	got_self[frames[n]] += seconds
@@ -197,7 +197,8 @@ function path_of_box(n,    i, middle) {
 
 function check_boxes(    i) {
 	for (i = 1; i <= boxes; i++)
-		add_stack(path_of_box(i), box_self[i])
+		if (box_path[i] !~ /<blocked>|<queued>/)
+			add_stack(path_of_box(i), box_self[i])
 	check_stacks(undrawn + 0.0001 * boxes)
 }
 
@@ -256,11 +257,16 @@ FILENAME == "table" && FNR == 1 {
 	forget_stacks()
 }
 
+# The waits follow the tables.
+/^Of .* running/ { ended = FILENAME }
+FILENAME == ended { next }
+
 FILENAME == "table" && FNR > 1 && (f = name_in($0)) in self {
 	listed["table", f] = 1
 	expect(f "'s percentage", $1, percent(self[f], range_time), 0.05)
 	expect(f "'s self time", $2, self[f], 0.005)
-	expect(f "'s count", $4 + 0, calls[f], 0)
+	expect(f "'s count", (filters ~ /--wall/ ? substr($0, 39) : $4) + 0,
+	    calls[f], 0)
 }
 
 FILENAME == "threads" && /^Thread/ { thread = $2 }

@@ -22,8 +22,8 @@ random_program() {
 }
 
 # random_run SEED: makes mon.out, and the file truth of its stacks and its calls.
-# Any function may call any other, in three threads.  Some runs have a range, and
-# some no stacks.
+# Any function may call any other, in three threads.  Some runs have a range, some
+# waits, and some no stacks.
 random_run() {
 	awk -v seed="$1" "$RANDOM_NUMBERS"'
 	function add_call(thread, site, f) {
@@ -59,6 +59,10 @@ random_run() {
 			us = 10000 * (1 + below(300))
 			prefix = parent && has_stacks ? paths[parent] ";" : ""
 			print "pc", parent * !!has_stacks, thread, 1, address[site], 9, us
+			if (has_stacks && seed % 4 == 0) {
+				print "waits", blocked = 10000 * below(300), queued = 10000 * below(9)
+				us += blocked + queued
+			}
 			print has_stacks ? "stack" : "own", prefix frames[site], us >"truth"
 			places[n + 1] = site = site_in(f)
 			threads[n + 1] = thread
@@ -112,6 +116,7 @@ check_seeds() {
 		5) set -- -t --hide=f3 --hide=branch ;;
 		6) set -- --top=2 --only='f[2-5]' --hide=f4 ;;
 		esac
+		[ $((seed % 4 || seed % 3 == 0)) = 1 ] || set -- "$@" --wall
 		take_views "$@"
 		compare_views "$*" >wrong || fail "seed $seed, $*:" "$(head wrong)"
 		seed=$((seed + 1))
