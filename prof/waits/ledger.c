@@ -29,8 +29,6 @@ wait_for(struct ledger *ledger, uint32_t stack)
 static void
 charge(struct ledger *ledger, const struct reading *reading, uint64_t ns)
 {
-	if (reading->state == WOKEN)
-		wait_for(ledger, reading->stack)->queued_ns += ns;
 	if (reading->state != BLOCKED)
 		return;
 	if ((int64_t)ns > ledger->spare_ns)
@@ -40,19 +38,53 @@ charge(struct ledger *ledger, const struct reading *reading, uint64_t ns)
 	wait_for(ledger, reading->stack)->blocked_ns += ns;
 }
 
+/*
+ * The kernel adds the time in the queue as each turn on a CPU begins.  The
+ * first turn since a wait ended it, and has what it was seen to queue for, and
+ * an equal part of the rest.
+ */
+static void
+enter_queue_time(struct ledger *ledger, const struct reading *reading)
+{
+	const struct reading *last = &ledger->last;
+	const uint64_t turns = reading->slices - last->slices;
+	const uint64_t half = (reading->now_ns - last->now_ns) / 2;
+	uint64_t ns = reading->queue_ns - last->queue_ns;
+
+	if (last->state != RUNNING && turns > 0) {
+		const uint64_t seen =
+		    ledger->woken_ns < ns ? ledger->woken_ns : ns;
+		const uint64_t own = seen + (ns - seen) / turns;
+
+		wait_for(ledger, last->stack)->queued_ns += own;
+		ns -= own;
+	}
+	ledger->queue_ns += ns;
+	ledger->woken_ns = reading->state != WOKEN ?
+	    0 :
+	    ledger->woken_ns + (last->state == WOKEN ? 2 * half : half);
+}
+
 void
 enter_reading(struct ledger *ledger, struct reading reading)
 {
 	const struct reading *last = &ledger->last;
 	const uint64_t interval = reading.now_ns - last->now_ns;
-	const uint64_t queued = reading.queue_ns - last->queue_ns;
-	const bool is_same_wait = last->state == BLOCKED &&
-	    reading.state == BLOCKED && reading.slices == last->slices;
+	const uint64_t turns = reading.slices - last->slices;
+	const int64_t off_ns =
+	    (int64_t)(interval - (reading.queue_ns - last->queue_ns) -
+		(reading.run_ns - last->run_ns));
+	const bool are_both_blocked =
+	    last->state == BLOCKED && reading.state == BLOCKED;
+	/* If no other wait came between two, all the time off is theirs. */
+	const uint64_t ns = are_both_blocked && turns == 1 && off_ns > 0 ?
+	    (uint64_t)off_ns :
+	    interval;
+	const bool is_same_wait = are_both_blocked && turns == 0;
 
-	ledger->queue_ns += queued;
-	ledger->spare_ns +=
-	    (int64_t)(interval - queued - (reading.run_ns - last->run_ns));
-	charge(ledger, last, interval / 2);
+	enter_queue_time(ledger, &reading);
+	ledger->spare_ns += off_ns;
+	charge(ledger, last, ns / 2);
 	if (last->state == BLOCKED && !is_same_wait && ledger->woke_at == 0 &&
 	    ledger->blocked_ns > STARTING_NS) {
 		ledger->woke_at = reading.now_ns;
@@ -63,11 +95,11 @@ enter_reading(struct ledger *ledger, struct reading reading)
 		ledger->wait_began = reading.now_ns;
 		ledger->earlier_ns = ledger->blocked_ns;
 	}
-	if (reading.slices != last->slices) {
+	if (turns > 0) {
 		ledger->looks++;
 		ledger->looked_ns += interval;
 	}
-	charge(ledger, &reading, interval - interval / 2);
+	charge(ledger, &reading, ns - ns / 2);
 	ledger->last = reading;
 }
 
@@ -101,22 +133,10 @@ void
 close_ledger(struct ledger *ledger)
 {
 	const uint64_t missed = missed_ns(ledger);
-	uint64_t woken_ns = 0, kept_ns = 0;
 
 	for (size_t i = 0; i < ledger->stacks.count; i++)
-		woken_ns += ledger->waits[i].queued_ns;
-	for (size_t i = 0; i < ledger->stacks.count; i++) {
-		struct wait *wait = &ledger->waits[i];
-
-		wait->blocked_ns +=
-		    mon_scale(missed, wait->blocked_ns, ledger->blocked_ns);
-		if (woken_ns > ledger->queue_ns)
-			wait->queued_ns = mon_scale(
-			    ledger->queue_ns, wait->queued_ns, woken_ns);
-		kept_ns += wait->queued_ns;
-	}
-	ledger->queue_ns -=
-	    kept_ns < ledger->queue_ns ? kept_ns : ledger->queue_ns;
+		ledger->waits[i].blocked_ns += mon_scale(
+		    missed, ledger->waits[i].blocked_ns, ledger->blocked_ns);
 }
 
 bool

@@ -37,8 +37,9 @@ struct ledger {
 	struct table stacks;
 	struct wait *waits; /* for each of those */
 	int64_t spare_ns;  /* off the CPU and the queue, but given to no wait */
-	uint64_t queue_ns; /* after close_ledger(), only what is in no wait */
+	uint64_t queue_ns; /* that followed no wait */
 
+	uint64_t woken_ns; /* for how long it has been WOKEN */
 	uint64_t blocked_ns, wait_count;
 	uint64_t looks, looked_ns; /* of those that found it had run */
 

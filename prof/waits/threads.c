@@ -18,7 +18,8 @@
 enum {
 	LONGEST_PATH = 96,
 	LONGEST_LINE = 256,
-	KEPT_THREADS = 256, /* that have ended, as in the runtime */
+	MOST_DESCRIPTORS = 200, /* within any usual limit */
+	KEPT_THREADS = 256,	/* that have ended, as in the runtime */
 	STALE_MAPPINGS_NS = 1000000000
 };
 
@@ -31,33 +32,82 @@ now_ns(void)
 	return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 
+static bool
+read_text(int descriptor, char *text, size_t size)
+{
+	const ssize_t length = pread(descriptor, text, size - 1, 0);
+
+	text[length > 0 ? length : 0] = '\0';
+	return length > 0;
+}
+
+static void
+close_quietly(int descriptor)
+{
+	const int error = errno;
+
+	close(descriptor);
+	errno = error;
+}
+
 bool
 read_proc(char *text, size_t size, const char *format, ...)
 {
 	char path[LONGEST_PATH];
 	va_list arguments;
-	ssize_t length;
-	int descriptor, error;
+	int descriptor;
+	bool is_read;
 
 	va_start(arguments, format);
 	vsnprintf(path, sizeof(path), format, arguments);
 	va_end(arguments);
 	if ((descriptor = open(path, O_RDONLY | O_CLOEXEC)) < 0)
 		return false;
-	length = read(descriptor, text, size - 1);
-	error = errno;
-	close(descriptor);
-	errno = error;
-	text[length > 0 ? length : 0] = '\0';
-	return length > 0;
+	is_read = read_text(descriptor, text, size);
+	close_quietly(descriptor);
+	return is_read;
+}
+
+/* Opening costs more than reading, so files stay open while there is room. */
+static bool
+read_task_file(uint64_t pid, struct watched_thread *thread, enum task_file file,
+    char text[LONGEST_LINE])
+{
+	static const char *const names[] = {
+	    [CLOCKS] = "schedstat", [REGISTERS] = "syscall"};
+	int descriptor = thread->descriptors[file] - 1;
+	char path[LONGEST_PATH];
+	bool is_read;
+
+	if (descriptor < 0) {
+		snprintf(path, sizeof(path), TASK "/%s", pid, thread->id,
+		    names[file]);
+		if ((descriptor = open(path, O_RDONLY | O_CLOEXEC)) < 0)
+			return false;
+	}
+	is_read = read_text(descriptor, text, LONGEST_LINE);
+	if (descriptor < MOST_DESCRIPTORS)
+		thread->descriptors[file] = descriptor + 1;
+	else
+		close_quietly(descriptor);
+	return is_read;
+}
+
+static void
+close_task_files(const struct watched_thread *thread)
+{
+	for (size_t i = 0; i < TASK_FILES; i++)
+		if (thread->descriptors[i] != 0)
+			close(thread->descriptors[i] - 1);
 }
 
 static bool
-read_clocks(uint64_t pid, uint64_t id, struct reading *reading)
+read_clocks(
+    uint64_t pid, struct watched_thread *thread, struct reading *reading)
 {
 	char text[LONGEST_LINE], *rest;
 
-	if (!read_proc(text, sizeof(text), TASK "/schedstat", pid, id))
+	if (!read_task_file(pid, thread, CLOCKS, text))
 		return false;
 	*reading = (struct reading){
 	    .now_ns = now_ns(), .run_ns = strtoull(text, &rest, 10)};
@@ -68,12 +118,13 @@ read_clocks(uint64_t pid, uint64_t id, struct reading *reading)
 
 /* The line is "running", or numbers that end with sp and pc.  0 if running. */
 static bool
-read_registers(uint64_t pid, uint64_t id, uint64_t *sp, uint64_t *pc)
+read_registers(
+    uint64_t pid, struct watched_thread *thread, uint64_t *sp, uint64_t *pc)
 {
 	char text[LONGEST_LINE];
 
 	*sp = *pc = 0;
-	if (!read_proc(text, sizeof(text), TASK "/syscall", pid, id))
+	if (!read_task_file(pid, thread, REGISTERS, text))
 		return false;
 	for (char *rest = strchr(text, ' '); rest != NULL && *rest == ' ';) {
 		*sp = *pc;
@@ -102,11 +153,11 @@ list_threads(struct watched_process *process, uint64_t born_at)
 		if (thread.id == 0 ||
 		    (known > 0 &&
 			bsearch(&thread, live->items, known, sizeof(thread),
-			    compare_keys) != NULL) ||
-		    (born_at == 0 &&
-			!read_clocks(
-			    process->pid, thread.id, &thread.ledger.last)))
+			    compare_keys) != NULL))
 			continue;
+		/* If it has gone, the next look finds that too. */
+		if (born_at == 0)
+			read_clocks(process->pid, &thread, &thread.ledger.last);
 		live->items =
 		    resize(live->items, live->count + 1, sizeof(thread));
 		live->items[live->count++] = thread;
@@ -145,8 +196,7 @@ find_stack(struct watcher *watcher, struct watched_process *process,
 
 	space->task = thread->id;
 	copy_stack(watcher->walker, space, sp);
-	is_torn =
-	    !read_registers(process->pid, thread->id, &sp_after, &pc_after) ||
+	is_torn = !read_registers(process->pid, thread, &sp_after, &pc_after) ||
 	    sp_after != sp || pc_after != pc;
 	if (now_ns() - process->mapped_at > STALE_MAPPINGS_NS) {
 		read_mappings(space, &watcher->files);
@@ -174,12 +224,12 @@ look_at_thread(struct watcher *watcher, struct watched_process *process,
 	struct reading reading;
 	uint64_t sp, pc;
 
-	if (!read_registers(process->pid, thread->id, &sp, &pc)) {
+	if (!read_registers(process->pid, thread, &sp, &pc)) {
 		if (errno != EACCES && errno != EPERM)
 			return GONE;
 		process->is_hidden = true;
 	}
-	if (!read_clocks(process->pid, thread->id, &reading))
+	if (!read_clocks(process->pid, thread, &reading))
 		return GONE;
 	if (last->state != RUNNING && reading.slices == last->slices) {
 		reading.state = pc != 0 ? BLOCKED : WOKEN;
@@ -200,6 +250,7 @@ end_thread(struct watched_process *process, struct watched_thread *thread,
 {
 	struct watched_threads *ended = &process->ended;
 
+	close_task_files(thread);
 	close_ledger(&thread->ledger);
 	if (ended->count <= KEPT_THREADS || !is_alone) {
 		ended->items =

@@ -8,14 +8,20 @@
 #include <time.h>
 #include <unistd.h>
 
+#define COMMON 0.1
+
 enum {
-	/* Looks come as often as takes 1/80 of a CPU, within these bounds. */
-	SHORTEST_PAUSE_NS = 1000000,
-	USUAL_PAUSE_NS = 4000000,
-	USUAL_PAUSE_PER_COST = 80,
-	/* They are slower still if they would take more than 1/16. */
+	/*
+	 * The errors are at the ends of waits.  So while short waits are
+	 * common, the pause is a small part of the youngest one's age.
+	 */
+	AGE_PER_PAUSE = 24,
+	QUICK_PAUSE_NS = 500000,
 	LEAST_PAUSE_PER_COST = 16,
-	SEARCH_PAUSE_PER_COST = 100,
+	SLOW_PAUSE_NS = 10000000,
+	SHORT_WAIT_NS = SLOW_PAUSE_NS * AGE_PER_PAUSE,
+	MEMORY = 8, /* in looks */
+	SEARCH_PAUSE_PER_COST = 200,
 
 	/* Among many threads, one that has long been blocked is left longer. */
 	REST_PER_THREAD_NS = 100000,
@@ -55,6 +61,8 @@ start_watching(struct refusal *why)
 		}
 	watcher = allocate(1, sizeof(*watcher));
 	watcher->pids.width = 1;
+	watcher->short_waits = 1;
+	watcher->last_wait_began = now_ns();
 	watcher->walker = new_walker(&watcher->files);
 	return watcher;
 }
@@ -188,6 +196,11 @@ look_at_process(struct watcher *watcher, size_t index, bool is_last)
 
 		if (is_last || is_due(watcher, &thread->ledger, now))
 			sighting = look_at_thread(watcher, process, thread);
+		watcher->saw_short_wait |=
+		    thread->ledger.last.state == BLOCKED &&
+		    thread->ledger.wait_began + SHORT_WAIT_NS > now;
+		if (thread->ledger.wait_began > watcher->last_wait_began)
+			watcher->last_wait_began = thread->ledger.wait_began;
 		has_execed |= sighting == IN_ANOTHER_PROGRAM;
 		if (sighting == SEEN && kept++ != i)
 			live->items[kept - 1] = *thread;
@@ -214,14 +227,14 @@ look_at_process(struct watcher *watcher, size_t index, bool is_last)
 static uint64_t
 choose_pause(struct watcher *watcher, uint64_t cost_ns)
 {
-	uint64_t ns = cost_ns * USUAL_PAUSE_PER_COST;
+	uint64_t ns = (now_ns() - watcher->last_wait_began) / AGE_PER_PAUSE;
 
-	if (ns > USUAL_PAUSE_NS)
-		ns = USUAL_PAUSE_NS;
+	if (ns > SLOW_PAUSE_NS || watcher->short_waits < COMMON)
+		ns = SLOW_PAUSE_NS;
+	if (ns < QUICK_PAUSE_NS)
+		ns = QUICK_PAUSE_NS;
 	if (ns < cost_ns * LEAST_PAUSE_PER_COST)
 		ns = cost_ns * LEAST_PAUSE_PER_COST;
-	if (ns < SHORTEST_PAUSE_NS)
-		ns = SHORTEST_PAUSE_NS;
 	return ns / 2 + ns * (uint64_t)(rand_r(&watcher->seed) % 1024) / 1024;
 }
 
@@ -234,7 +247,7 @@ look_at_threads(struct watcher *watcher, bool is_last)
 	if (watcher->is_searching)
 		watcher->next_search = now_ns() +
 		    (cpu_ns() - watcher->search_began) * SEARCH_PAUSE_PER_COST;
-	watcher->is_searching = false;
+	watcher->is_searching = watcher->saw_short_wait = false;
 	for (size_t i = 0; i < watcher->live_count; i++) {
 		const size_t index = watcher->live[i];
 
@@ -245,6 +258,8 @@ look_at_threads(struct watcher *watcher, bool is_last)
 	}
 	watcher->live_count = kept;
 	watcher->thread_count = threads;
+	watcher->short_waits +=
+	    (watcher->saw_short_wait - watcher->short_waits) / MEMORY;
 	watcher->cpu_ns = cpu_ns();
 	return choose_pause(
 	    watcher, before == 0 ? 0 : watcher->cpu_ns - before);

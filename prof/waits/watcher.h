@@ -7,9 +7,16 @@
 #include "waits/stacks.h"
 #include "waits/waits.h"
 
+enum task_file {
+	CLOCKS,
+	REGISTERS,
+	TASK_FILES
+};
+
 struct watched_thread {
 	uint64_t id; /* 0 in the record that ended threads share */
 	char name[MON_LIVE_NAME_SIZE];
+	int descriptors[TASK_FILES]; /* each plus 1, or 0 */
 	struct ledger ledger;
 	uint64_t sp, pc;   /* of the last wait */
 	uint32_t stack;	   /* likewise */
@@ -50,6 +57,9 @@ struct watcher {
 	uint64_t next_search;
 	uint64_t cpu_ns, search_began; /* by prof's CPU clock */
 	bool is_searching, had_news;
+	bool saw_short_wait; /* at this look */
+	double short_waits;  /* the share of recent looks that did */
+	uint64_t last_wait_began;
 	unsigned seed;
 };
 

@@ -123,7 +123,7 @@ time_waits(void)
 static void *
 work(void *unused)
 {
-	compute(400000000);
+	compute(1000000000);
 	return unused;
 }
 

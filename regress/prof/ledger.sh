@@ -46,7 +46,7 @@ test_stolen_time_is_no_wait() {
 }
 
 test_the_queue_after_a_wait_is_that_waits() {
-	gives '1 10000 8000, queue 3000, stayed 0 1' <<-EOF
+	gives '1 10000 10000, queue 1000, stayed 0 1' <<-EOF
 	blocked 0 0 0 1 1
 	blocked 8000 0 0 1 1
 	woken 12000 0 0 1 1
