@@ -28,6 +28,12 @@ struct parts {
 	uint32_t first_label; /* see struct frames */
 };
 
+static inline bool
+has_parts(const struct options *options)
+{
+	return options->threads || options->processes;
+}
+
 void list_parts(const struct mon_profile *mon, const struct options *options,
     struct parts parts[DIVISIONS], struct arena *arena);
 

@@ -45,13 +45,11 @@ put_part_headings(const struct options *options, FILE *to)
 	fputs(options->processes ? ",process,process_name" : "", to);
 }
 
-/* The finest that was asked for, or NULL. */
+/* The finest that was asked for.  It is empty if none was. */
 static const struct sheets *
 parts_of(const struct report *report, const struct options *options)
 {
-	if (options->threads)
-		return &report->parts[THREADS];
-	return options->processes ? &report->parts[PROCESSES] : NULL;
+	return &report->parts[options->threads ? THREADS : PROCESSES];
 }
 
 static void
@@ -92,7 +90,7 @@ put_functions(
     const struct report *report, const struct options *options, FILE *to)
 {
 	const struct sheets *parts = parts_of(report, options);
-	const bool has_totals = options->graph && parts == NULL;
+	const bool has_totals = options->graph && !has_parts(options);
 	const bool has_marks = needs(options, NEEDS_INLINING);
 
 	if (!options->no_heading) {
@@ -104,9 +102,9 @@ put_functions(
 			",wait_seconds,queue_seconds" :
 			"");
 	}
-	if (parts == NULL)
+	if (!has_parts(options))
 		put_sheet(report, &report->whole, has_totals, has_marks, to);
-	for (size_t i = 0; parts != NULL && i < parts->count; i++)
+	for (size_t i = 0; i < parts->count; i++)
 		put_sheet(report, &parts->items[i], false, has_marks, to);
 }
 
@@ -172,9 +170,9 @@ put_diff(const struct report *report, const struct options *options, FILE *to)
 		put_part_headings(options, to);
 		putc('\n', to);
 	}
-	if (parts == NULL)
+	if (!has_parts(options))
 		put_changes(&report->diff, NULL, to);
-	for (size_t i = 0; parts != NULL && i < parts->diff_count; i++)
+	for (size_t i = 0; i < parts->diff_count; i++)
 		put_changes(
 		    &parts->diffs[i].diff, part_of(&parts->diffs[i]), to);
 }

@@ -103,8 +103,7 @@ write_text(const struct report *report, const struct options *options,
 	    !options->annotate && !options->graph && !options->lines;
 	const bool is_one_run = !options->plot && options->diff == NULL;
 
-	if ((options->threads || options->processes) && !is_flat &&
-	    is_one_run) {
+	if (has_parts(options) && !is_flat && is_one_run) {
 		put_flat(report, options, to);
 		fprintf(to, "\n%s", title_of_whole(options));
 	}

@@ -230,7 +230,8 @@ read_mappings(struct address_space *space, struct code_files *files)
 
 		if (is_first) {
 			free(space->mappings);
-			*space = (struct address_space){.task = space->task};
+			space->mappings = NULL;
+			space->count = 0;
 		}
 		mapping.high = strtoull(rest + 1, &rest, 16);
 		is_executable = rest[3] == 'x';

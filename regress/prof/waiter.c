@@ -155,11 +155,11 @@ stay_idle(void *unused)
 int
 main(int argc, char **argv)
 {
+	const char *given = getenv("PROF_PID");
 	pthread_t thread;
 	int status = 1;
 
-	prof = getenv("PROF_PID") ? strtol(getenv("PROF_PID"), NULL, 10) :
-				    getppid();
+	prof = given != NULL ? strtol(given, NULL, 10) : getppid();
 	if (argc > 1) {
 		char number[32];
 

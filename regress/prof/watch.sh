@@ -3,8 +3,9 @@
 . "$HERE/made.sh"
 
 need_own_prof() {
-	[ "$PROF" = "$BUILD/bin/prof" ] && [ -z "$RUN" ] ||
-	    skip "--wall needs a prof and a runtime for this machine"
+	if [ "$PROF" != "$BUILD/bin/prof" ] || [ -n "$RUN" ]; then
+		skip "--wall needs a prof and a runtime for this machine"
+	fi
 }
 
 need_watcher() {
