@@ -7,6 +7,7 @@
 #include "input/gaps.h"
 #include "input/input.h"
 #include "load/program.h"
+#include "load/window.h"
 #include "output/source_file.h"
 #include "system/system.h"
 
@@ -66,7 +67,7 @@ is_named_to_read(const char *path, const struct options *options)
 	const bool has_first =
 	    options->program != NULL && !looks_like_program(options->program);
 
-	if (options->command != NULL)
+	if (reads_processes(options))
 		return false;
 	return (has_first && is_same_file(path, options->program)) ||
 	    ((options->names_profiles || !has_first) &&
@@ -123,7 +124,7 @@ check_sum_keeps_names(const struct options *options, struct refusal *why)
 	const char *sum = options->sum;
 
 	return sum == NULL || is_named_to_read(sum, options) ||
-	    !occupant_of(sum).is_saved ||
+	    is_moment(options, sum) || !occupant_of(sum).is_saved ||
 	    refuse(why,
 		"%s: a saved profile, which --sum would replace with one that "
 		"has no names; use --save",
@@ -137,7 +138,8 @@ check_destinations(const struct options *options, struct refusal *why)
 	    check_directory(options->save, why) &&
 	    check_loose_values(options, why) &&
 	    check_sum_keeps_names(options, why) &&
-	    (options->output == NULL || options->command == NULL ||
+	    (options->output == NULL ||
+		(options->command == NULL && options->for_ns == 0) ||
 		check_output_file(options->output, why));
 }
 
@@ -175,7 +177,8 @@ check_profile_destination(const char *path, const struct inputs *inputs,
     const struct report *report, const struct options *options,
     struct refusal *why)
 {
-	return is_among(path, inputs->named) ||
+	return (is_among(path, inputs->named) && !wants_window(options)) ||
+	    is_moment(options, path) ||
 	    (options->diff != NULL && is_same_file(path, options->diff)) ||
 	    !is_input(path, report, options) ||
 	    refuse(why,

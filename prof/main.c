@@ -12,6 +12,7 @@
 #include "analysis/gate.h"
 #include "destinations.h"
 #include "input/gaps.h"
+#include "load/window.h"
 #include "output/output.h"
 #include "output/save.h"
 #include "run/run.h"
@@ -94,6 +95,16 @@ why_withheld(const struct task *task, const char *path, bool is_refused)
 	return NULL;
 }
 
+/* The file of --since gets the present moment, for the next window. */
+static bool
+save_whole(struct task *task, const char *path, struct refusal *why)
+{
+	struct inputs *inputs = &task->inputs;
+
+	return save_profile(
+	    &inputs->whole, objects_of_whole(inputs), path, task->advice, why);
+}
+
 /* A sum that takes the place of a saved profile is saved too. */
 static bool
 write_one_profile(struct task *task, const char *path, bool has_names,
@@ -113,6 +124,8 @@ write_one_profile(struct task *task, const char *path, bool has_names,
 		task->is_withheld = true;
 		return true;
 	}
+	if (is_moment(task->options, path))
+		return save_whole(task, path, why);
 	if (!(has_names || occupant_of(path).is_saved ?
 		    save_profile(&inputs->profile, inputs->objects, path,
 			task->advice, why) :
@@ -145,15 +158,18 @@ load(struct task *task, struct refusal *why)
 	const struct options *options = task->options;
 	struct inputs *inputs = &task->inputs;
 
-	if (options->command == NULL)
+	if (!reads_processes(options))
 		return load_operands(options, inputs, task->advice, why) &&
 		    (options->diff == NULL ||
 			load_base(options, inputs->objects[PROGRAM_IMAGE].path,
 			    &task->base, task->advice, why));
-	return (options->diff == NULL ||
-		   load_base(options, NULL, &task->base, task->advice, why)) &&
-	    profile_command(
-		options, &inputs->profile, &task->ending, task->advice, why) &&
+	if (options->diff != NULL &&
+	    !load_base(options, NULL, &task->base, task->advice, why))
+		return false;
+	if (options->pid != 0)
+		return load_process(options, inputs, task->advice, why);
+	return profile_command(options, &inputs->profile, &task->ending,
+		   task->advice, why) &&
 	    load_objects(options, NULL, inputs, task->advice, why);
 }
 
@@ -245,8 +261,8 @@ run(struct task *task, struct refusal *why)
 	task->has_objects = check_destinations(options, why) && load(task, why);
 	done = task->has_objects && check_waits(task, why) &&
 	    report_and_write(task, why);
-	if (options->command != NULL && task->inputs.profile.path != NULL &&
-	    (!done || task->is_withheld))
+	if ((options->command != NULL || options->for_ns > 0) &&
+	    task->inputs.profile.path != NULL && (!done || task->is_withheld))
 		keep_run(task, done, why);
 	free_inputs(&task->inputs);
 	free_inputs(&task->base);
@@ -257,7 +273,8 @@ static bool
 run_or_inform(struct task *task, struct refusal *why)
 {
 	const struct options *options = task->options;
-	const bool has_work = options->has_operands || options->command != NULL;
+	const bool has_work = options->has_operands ||
+	    reads_processes(options) || wants_window(options);
 
 	if (options->version)
 		fputs("prof (libmon) " MON_VERSION "\n",

@@ -143,6 +143,33 @@ take_fail_over(struct options *options, const char *number, struct refusal *why)
 		number);
 }
 
+static bool
+take_pid(struct options *options, const char *number, struct refusal *why)
+{
+	char *end;
+	const long long pid = strtoll(number, &end, 10);
+
+	options->pid = (uint64_t)pid;
+	return (*end == '\0' && pid >= 1 && pid <= INT32_MAX) ||
+	    refuse(
+		why, "--pid needs the number of one process, not '%s'", number);
+}
+
+static bool
+take_for(struct options *options, const char *number, struct refusal *why)
+{
+	char *end;
+	const double seconds = strtod(number, &end);
+
+	if ((*end != '\0' && strcmp(end, "s") != 0) ||
+	    !(seconds >= 0.001 && seconds <= 1e9))
+		return refuse(why,
+		    "--for needs a number of seconds, from 0.001 up, not '%s'",
+		    number);
+	options->for_ns = (uint64_t)(seconds * 1e9);
+	return true;
+}
+
 #define FIELD(name) offsetof(struct options, name), NULL
 #define TAKE(function) 0, function
 
@@ -170,6 +197,11 @@ static const struct long_option long_options[] = {
     {"output", "FILE", "write the report there", FIELD(output)},
     {"save", "FILE", "also write a profile that carries its names",
 	FIELD(save)},
+    {"pid", "PID", "a running process; with --job, its descendants too",
+	TAKE(take_pid)},
+    {"for", "SECONDS", "only the next SECONDS, or until Ctrl-C",
+	TAKE(take_for)},
+    {"since", "FILE", "only what came after FILE was saved", FIELD(since)},
     {"job", NULL, "add the profiles of the job's other processes", FIELD(job)},
     {"sum", "FILE", "also write the sum of the profiles", FIELD(sum)},
     {"search-path", "DIRS", "where libraries and debug files are",
@@ -190,6 +222,7 @@ print_usage(FILE *to)
 	fputs("usage: prof [-tcanoxglzhsCV] [-m profile] [options] "
 	      "[program [profile ...]]\n"
 	      "       prof [options] --run command [argument ...]\n"
+	      "       prof [options] --pid=PID\n"
 	      "  -t -c -a -n            sort by time, calls, address or name\n"
 	      "  -o -x                  show addresses, in octal or hex\n"
 	      "  -g -l                  show static functions, or fold them\n"
@@ -317,14 +350,36 @@ take_operands(struct options *options, struct strings operands)
 }
 
 static bool
-check_combination(const struct options *options, struct refusal *why)
+check_source(const struct options *options, struct refusal *why)
 {
-	const struct format *format = options->format;
-
 	if (options->command != NULL && options->has_operands)
 		return refuse(why,
 		    "--run makes its own profile, so no program, profile or "
 		    "listing may come before it");
+	if (options->command != NULL && options->pid != 0)
+		return refuse(why,
+		    "--run starts a process and --pid names one that is "
+		    "running; choose one");
+	if (options->command != NULL && wants_window(options))
+		return refuse(why,
+		    "--run reports on the whole command; for a part, give --%s "
+		    "and --pid to another prof while it runs",
+		    options->since != NULL ? "since" : "for");
+	if (options->pid != 0 && options->has_operands)
+		return refuse(why,
+		    "--pid finds the program and the profile itself, so name "
+		    "neither; --search-path finds an unstripped copy");
+	return options->for_ns == 0 || options->since == NULL ||
+	    refuse(why,
+		"--for begins a window now, and --since began it earlier; "
+		"choose one");
+}
+
+static bool
+check_combination(const struct options *options, struct refusal *why)
+{
+	const struct format *format = options->format;
+
 	if (options->diff == NULL && options->has_gate)
 		return refuse(
 		    why, "--fail-over needs --diff=BASE to compare with");
@@ -410,7 +465,8 @@ parse_options(int argc, char **argv, struct options *options,
 		if (options->names == USUAL_NAMES)
 			options->names = usual_names(options);
 	}
-	return good && check_combination(options, why);
+	return good && check_source(options, why) &&
+	    check_combination(options, why);
 }
 
 void

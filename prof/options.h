@@ -37,6 +37,9 @@ struct options {
 	bool names_profiles;	 /* or they are the default one */
 	bool job;
 	char *const *command; /* of --run, ending with NULL; or NULL */
+	uint64_t pid;	      /* or 0 */
+	uint64_t for_ns;      /* or 0 */
+	const char *since;    /* or NULL */
 	const char *prof_name;
 	struct strings search_path;
 	const struct layout *layout; /* NULL: tell by content */
@@ -85,6 +88,19 @@ static inline bool
 needs(const struct options *options, enum need need)
 {
 	return (options->needs & need) != 0;
+}
+
+static inline bool
+wants_window(const struct options *options)
+{
+	return options->for_ns > 0 || options->since != NULL;
+}
+
+/* Whether the profile comes from processes, and not from named files. */
+static inline bool
+reads_processes(const struct options *options)
+{
+	return options->command != NULL || options->pid != 0;
 }
 
 void free_options(struct options *options);

@@ -97,8 +97,9 @@ enum mon_flag {
 	MON_FROM_RUN = 256, /* by prof --run, of programs built in any way */
 	/* A counting hook has run, perhaps before a restart. */
 	MON_HOOKED = 512,
-	MON_ENDED = 1024,  /* if not complete, it still has all the calls */
-	MON_WATCHED = 2048 /* by prof --wall, so contexts have their waits */
+	MON_ENDED = 1024,   /* if not complete, it still has all the calls */
+	MON_WATCHED = 2048, /* by prof --wall, so contexts have their waits */
+	MON_WINDOW = 4096   /* by prof --for or --since: a part of a run */
 };
 
 /*

@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/table.h"
 #include "input/profile.h"
+#include "input/snapshot.h"
 
 #define PROFILE_LIMIT (1024 * MEBIBYTE)
 #define LIVE_SUFFIX ".live"
@@ -16,6 +17,7 @@ struct hints {
 	double hz;			     /* the user's, or 0 */
 	bool adds_waits;       /* to a running process; see struct mon_waits */
 	struct advice *advice; /* for a wait that is in no function */
+	bool is_for_window;    /* so a copy of a live file gets its waits too */
 };
 
 /*
@@ -31,13 +33,21 @@ bool parse_profile(const char *path, struct mon_bytes file,
 struct input {
 	struct profile profile;
 	struct mon_bytes file;
-	bool is_running; /* it is the live file of a process that still runs */
+	bool is_running;  /* it is the live file of a process that still runs */
+	uint64_t date_ns; /* up to which it has the run, as near as is known */
 };
 
 /* Whatever the outcome, the input is for free_input(). */
 bool read_input(const char *path, const struct hints *hints,
     struct input *input, struct refusal *why);
 void free_input(struct input *input);
+
+/*
+ * The same for a live file that is open.  ended_ns is the date when its process
+ * was found to have left it, or 0.  path must lead to a file of its owner.
+ */
+bool read_live_input(const struct live_source *source, const char *path,
+    uint64_t ended_ns, struct advice *advice, struct input *input);
 
 /* For parse_profile: mon.out without notes, and gmon.out of every kind. */
 bool parse_unnoted(struct mon_bytes file, const struct hints *hints,
@@ -110,6 +120,12 @@ bool is_live_name(const char *path);
  * live ones last.  Here and below, the items are for free().
  */
 struct strings list_profiles_beside(const char *path, struct arena *arena);
+
+/* Reads little more than the facts.  False unless it is libmon's. */
+bool read_facts(const char *path, uint64_t run[MON_FACTS]);
+
+/* False if it was last written before that date.  A live file may be later. */
+bool may_be_later(const char *path, uint64_t date);
 
 /* Adds a profile's process to a table that starts zeroed; true if it is new. */
 bool is_new_process(struct table *processes, const struct mon_profile *mon);

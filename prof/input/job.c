@@ -141,7 +141,7 @@ read_facts_as(FILE *file, size_t word, bool big_endian, uint64_t run[MON_FACTS])
 	return mon_decode_facts((struct mon_bytes){head, size}, run) == MON_OK;
 }
 
-static bool
+bool
 read_facts(const char *path, uint64_t run[MON_FACTS])
 {
 	FILE *file = is_regular_file(path) ? fopen(path, "rb") : NULL;
@@ -149,12 +149,20 @@ read_facts(const char *path, uint64_t run[MON_FACTS])
 
 	if (file == NULL)
 		return false;
-	has_facts = read_facts_as(file, sizeof(uint64_t), false, run) ||
+	has_facts =
+	    read_live_facts(&(struct live_source){.stream = file}, run) ||
+	    read_facts_as(file, sizeof(uint64_t), false, run) ||
 	    read_facts_as(file, sizeof(uint64_t), true, run) ||
 	    read_facts_as(file, sizeof(uint32_t), false, run) ||
 	    read_facts_as(file, sizeof(uint32_t), true, run);
 	fclose(file);
 	return has_facts;
+}
+
+bool
+may_be_later(const char *path, uint64_t date)
+{
+	return modification_time(path) + CLOCK_SLACK_NS >= date;
 }
 
 /*
@@ -170,7 +178,7 @@ is_worth_reading(const char *path, const uint64_t *known)
 	    known[MON_STARTED];
 	uint64_t run[MON_FACTS];
 
-	return modification_time(path) + CLOCK_SLACK_NS >= since &&
+	return may_be_later(path, since) &&
 	    (is_live_name(path) ||
 		(read_facts(path, run) && may_be_same_job(known, run)));
 }

@@ -118,28 +118,89 @@ read_used_part(const char *path, struct mon_bytes *file, struct refusal *why)
 	    refuse_size(path, PROFILE_LIMIT, why);
 }
 
-bool
-read_input(const char *path, const struct hints *hints, struct input *input,
-    struct refusal *why)
+/* The date of a profile that no process is writing. */
+static uint64_t
+date_of_end(const uint64_t *run, uint64_t otherwise)
 {
-	struct mon_waits waits = {.date_ns = date_ns()};
-	bool is_read;
+	const uint64_t least = run[MON_STARTED] + run[MON_WALL_NS];
 
-	memset(input, 0, sizeof(*input));
-	if (!read_used_part(path, &input->file, why))
+	if (run[MON_SPAN_NS] != 0)
+		return run[MON_STARTED] + run[MON_SPAN_NS];
+	return otherwise > least ? otherwise : least;
+}
+
+/* The input has its file and a date. */
+static bool
+parse_input(const char *path, const struct hints *hints, bool adds_waits,
+    struct input *input, struct refusal *why)
+{
+	struct mon_waits waits = {.date_ns = input->date_ns};
+	const uint64_t *run = input->profile.mon.run;
+
+	if (!parse_profile(path, input->file, hints, adds_waits ? &waits : NULL,
+		&input->profile, why))
 		return false;
-	input->is_running = mon_is_live(input->file) && is_in_use(path);
-	is_read = parse_profile(path, input->file, hints,
-	    input->is_running && hints->adds_waits ? &waits : NULL,
-	    &input->profile, why);
-	if (is_read)
-		name_generated_code(input, hints->advice);
+	if (!input->is_running)
+		input->date_ns = date_of_end(run, input->date_ns);
+	name_generated_code(input, hints->advice);
 	if (waits.ownerless_ns >= NOTABLE_NS)
 		advise(hints->advice,
 		    "%s: %.2f s is in no row: it has passed since a longjmp, "
 		    "and no timed function has run in it",
 		    path, (double)waits.ownerless_ns / NS_PER_SECOND);
+	return true;
+}
+
+/* False, with nothing read, unless it is a sound live file that is in use. */
+static bool
+read_if_running(
+    const char *path, const struct hints *hints, struct input *input)
+{
+	struct live_source source = {
+	    .stream =
+		starts_with(path, MON_LIVE_MAGIC) ? open_input(path) : NULL};
+	uint64_t run[MON_FACTS];
+	bool is_read;
+
+	if (source.stream == NULL)
+		return false;
+	setbuf(source.stream, NULL);
+	input->is_running = is_in_use(path) ||
+	    (hints->is_for_window && is_live_name(path) &&
+		read_live_facts(&source, run) && runs_unlocked(run[MON_PID]));
+	is_read = input->is_running &&
+	    take_snapshot(&source, &input->file, &input->date_ns);
+	fclose(source.stream);
 	return is_read;
+}
+
+bool
+read_input(const char *path, const struct hints *hints, struct input *input,
+    struct refusal *why)
+{
+	memset(input, 0, sizeof(*input));
+	if (!read_if_running(path, hints, input)) {
+		input->date_ns =
+		    input->is_running ? date_ns() : modification_time(path);
+		if (!read_used_part(path, &input->file, why))
+			return false;
+	}
+	return parse_input(path, hints,
+	    hints->is_for_window || (input->is_running && hints->adds_waits),
+	    input, why);
+}
+
+bool
+read_live_input(const struct live_source *source, const char *path,
+    uint64_t ended_ns, struct advice *advice, struct input *input)
+{
+	*input = (struct input){.is_running = ended_ns == 0};
+	if (!take_snapshot(source, &input->file, &input->date_ns))
+		return false;
+	if (ended_ns != 0)
+		input->date_ns = ended_ns;
+	return parse_input(
+	    path, &(struct hints){.advice = advice}, true, input, NULL);
 }
 
 void

@@ -67,12 +67,14 @@ load_base(const struct options *options, const char *program,
 	for (size_t i = 0; i < options->search_path.count; i++)
 		append_string(&own.search_path, options->search_path.items[i]);
 	own.command = NULL;
+	own.pid = own.for_ns = 0;
+	own.since = NULL;
 	memset(base, 0, sizeof(*base));
 	if (options->symbols != NULL && strcmp(options->symbols, "-") == 0)
 		loaded = refuse(why,
 		    "standard input can be read only once; for --diff, put the "
 		    "listing in a file");
-	if (options->command != NULL && !file_exists(profile))
+	if (reads_processes(options) && !file_exists(profile))
 		loaded = refuse(why,
 		    "%s: no such file; make it first, with --save", profile);
 	if (loaded && base_program == NULL && options->symbols == NULL) {

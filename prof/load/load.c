@@ -8,6 +8,7 @@
 #include "input/gaps.h"
 #include "input/input.h"
 #include "load/program.h"
+#include "load/window.h"
 #include "system/system.h"
 
 #define PLAIN_IN_SHELL                                         \
@@ -30,6 +31,8 @@ struct loader {
 	struct object program; /* it has no path if none is needed */
 	struct hints hints;
 	struct sum sum;
+	struct readings *readings; /* for a window, in place of the sum */
+	bool is_running;	   /* the process of some part is */
 
 	uint32_t program_image; /* in the sum; 0 until a profile is of it */
 	const char *mismatch;	/* why the first of the others is not */
@@ -245,6 +248,11 @@ add_input(struct loader *loader, struct input *input)
 	const struct profile *part = &input->profile;
 	bool added;
 
+	if (loader->readings != NULL) {
+		add_reading(loader->readings, input);
+		return true;
+	}
+	loader->is_running |= input->is_running;
 	if (input->is_running && !has_ended(part->mon.run))
 		note_left_out(&loader->sum.profile, 0, "it is still running");
 	if (!has_ended(part->mon.run))
@@ -350,8 +358,15 @@ add_rest_of_job(struct loader *loader, const struct job_member *member)
 	    &loader->processes, &callers, loader->arena);
 	bool added = true;
 
-	if (!loader->options->job && rest.count > 0)
+	if (!loader->options->job && loader->readings != NULL) {
+		if (rest.count > 0)
+			advise(loader->advice,
+			    "other processes of this job are not in the "
+			    "window; to add them, give --job");
+		callers = 0;
+	} else if (!loader->options->job && rest.count > 0) {
 		mention_job(loader, member->path, rest);
+	}
 	/* A member that was saved without these counted them as left out. */
 	if (loader->options->job)
 		*left_out -= callers < *left_out ? callers : *left_out;
@@ -382,6 +397,23 @@ add_profiles(struct loader *loader)
 		if (!add_rest_of_job(loader, &loader->members[i]))
 			return false;
 	return true;
+}
+
+static bool
+add_window(struct loader *loader, struct window *window, uint64_t date)
+{
+	struct readings *readings = &window->readings;
+	bool added;
+
+	loader->readings = readings;
+	loader->hints.is_for_window = true;
+	added = read_since(window) && add_profiles(loader) &&
+	    take_window_of_files(window, date);
+	loader->readings = NULL;
+	loader->sum.is_one_job = true;
+	for (size_t i = 0; added && i < readings->count; i++)
+		added = add_input(loader, &readings->items[i]);
+	return added;
 }
 
 /* Makes the program the first image, or drops it if no profile needs it. */
@@ -422,19 +454,26 @@ load_inputs(const struct options *options, const char *program,
 	    .named = profiles,
 	    .read = &inputs->named,
 	    .jobs.width = 1};
+	struct window window = {options, inputs, advice, .why = why};
+	uint64_t date;
 	bool loaded;
 
 	memset(inputs, 0, sizeof(*inputs));
 	loaded = read_program(program, profiles.items[0], options, loader.arena,
 	    &loader.program, advice, why);
-	loader.hints = (struct hints){
-	    options->layout, loader.program.layout, options->hz, true, advice};
+	loader.hints = (struct hints){options->layout, loader.program.layout,
+	    options->hz, true, .advice = advice};
 	/* A listing cannot tell its own profiles from those of others. */
 	loader.sum.takes_any_program =
 	    loader.program.path == NULL || loader.program.is_binary;
 	loader.sum.keeps_every_process = options->processes;
-	loaded = loaded && add_profiles(&loader);
+	date = date_ns();
+	loaded = loaded &&
+	    (wants_window(options) ? add_window(&loader, &window, date) :
+				     add_profiles(&loader));
 	finish_sum(&loader.sum, &inputs->profile);
+	window.is_running = loader.is_running;
+	finish_window(&window, date);
 	loaded = loaded && put_program_first(&loader, &inputs->profile);
 	table_free(&loader.processes);
 	table_free(&loader.jobs);

@@ -9,6 +9,9 @@ struct inputs {
 	struct profile profile; /* the sum */
 	struct strings named;	/* the files in it that the user chose */
 
+	/* All that was recorded, if that is to replace the file of --since. */
+	struct profile whole;
+
 	/*
 	 * Indexed by a place's image.  One that was not found has no path, and
 	 * its trouble is such as "is missing".
@@ -34,6 +37,10 @@ bool load_operands(const struct options *options, struct inputs *inputs,
 bool load_inputs(const struct options *options, const char *program,
     struct strings profiles, struct inputs *inputs, struct advice *advice,
     struct refusal *why);
+
+/* The same for the process of options->pid, which names its own program. */
+bool load_process(const struct options *options, struct inputs *inputs,
+    struct advice *advice, struct refusal *why);
 
 /* The same for options->diff.  program, if not NULL, may be its build. */
 bool load_base(const struct options *options, const char *program,

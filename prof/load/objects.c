@@ -83,6 +83,7 @@ free_inputs(struct inputs *inputs)
 {
 	free(inputs->named.items);
 	free_total(&inputs->profile);
+	free_total(&inputs->whole);
 	for (size_t i = 0; i < inputs->object_count; i++)
 		free(inputs->objects[i].symbols);
 	arena_free(&inputs->memory);

@@ -1,6 +1,7 @@
 /* Windows cannot be asked to load a library into every process of a job. */
 #include <string.h>
 
+#include "run/family.h"
 #include "run/run.h"
 
 bool
@@ -21,4 +22,33 @@ make_spare_file(struct arena *arena)
 {
 	(void)arena;
 	return NULL;
+}
+
+bool
+find_family(struct family *family, struct refusal *why)
+{
+	(void)family;
+	return refuse(why, ONLY_ON_LINUX);
+}
+
+bool
+look_at_family(struct family *family)
+{
+	(void)family;
+	return false;
+}
+
+bool
+read_family(struct family *family, struct sought sought,
+    struct readings *readings, uint64_t *date, uint64_t *lost,
+    struct refusal *why)
+{
+	(void)sought, (void)readings, (void)date, (void)lost;
+	return find_family(family, why);
+}
+
+void
+free_family(struct family *family)
+{
+	(void)family;
 }

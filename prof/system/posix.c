@@ -50,6 +50,34 @@ date_ns(void)
 	return ns_of(now);
 }
 
+uint64_t
+steady_ns(void)
+{
+	struct timespec now = {0};
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return ns_of(now);
+}
+
+void
+pause_for(uint64_t ns)
+{
+	nanosleep(&(struct timespec){.tv_nsec = (long)ns}, NULL);
+}
+
+/* Only on Linux does a lock last for as long as its file is mapped. */
+bool
+runs_unlocked(uint64_t pid)
+{
+#ifdef __linux__
+	(void)pid;
+	return false;
+#else
+	return pid > 0 && pid <= INT32_MAX &&
+	    (kill((pid_t)pid, 0) == 0 || errno == EPERM);
+#endif
+}
+
 bool
 is_in_use(const char *path)
 {

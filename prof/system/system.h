@@ -15,8 +15,17 @@ uint64_t modification_time(const char *path);
 /* The same measure of the present. */
 uint64_t date_ns(void);
 
+/* Nanoseconds on a clock that is never set. */
+uint64_t steady_ns(void);
+
+/* Sleeps for less than a second.  A signal may cut that short. */
+void pause_for(uint64_t ns);
+
 /* Whether the process that made a live file still holds it. */
 bool is_in_use(const char *path);
+
+/* Where is_in_use() cannot tell, whether there is such a process. */
+bool runs_unlocked(uint64_t pid);
 
 bool is_same_file(const char *one, const char *other);
 

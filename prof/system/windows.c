@@ -56,6 +56,25 @@ date_ns(void)
 	return ns_of(now);
 }
 
+uint64_t
+steady_ns(void)
+{
+	return GetTickCount64() * 1000000;
+}
+
+void
+pause_for(uint64_t ns)
+{
+	Sleep((DWORD)((ns + 999999) / 1000000));
+}
+
+bool
+runs_unlocked(uint64_t pid)
+{
+	(void)pid;
+	return false;
+}
+
 /* A running process keeps its live file open for writing. */
 bool
 is_in_use(const char *path)

@@ -1,0 +1,590 @@
+/*
+ * Finds the processes of a family in /proc, and each one's live file among its
+ * mappings.  All of that needs only the right to read /proc/PID/maps.
+ */
+#define _XOPEN_SOURCE 700
+
+#include "run/family.h"
+
+#include <sys/resource.h>
+#include <sys/stat.h>
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "input/gaps.h"
+#include "run/proc.h"
+#include "system/system.h"
+
+#define RUNTIME_TEXT "libmon: cannot write "
+#define CURE_FOR_NO_FILE \
+	"start it with PROFDIR set to a directory that it may write"
+
+/* The descriptor stays open, as lines are read when the report is written. */
+static const char *
+hold(const char *path, struct family *family)
+{
+	const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+
+	if (descriptor < 0)
+		return NULL;
+	return arena_printf(
+	    &family->memory, "/proc/%ld/fd/%d", (long)getpid(), descriptor);
+}
+
+static void
+note_program(
+    struct family *family, struct relative *relative, struct arena *scratch)
+{
+	const char *path = proc_path(relative->pid, "exe", scratch);
+	struct stat status;
+	uint32_t number;
+
+	if (stat(path, &status) != 0)
+		return;
+	if (table_add(&family->program_inodes,
+		(uint64_t[]){status.st_dev, status.st_ino}, &number)) {
+		path = hold(path, family);
+		append_string(&family->programs, path != NULL ? path : "");
+	}
+	relative->program = number + 1;
+}
+
+static void
+note_directory(
+    struct family *family, struct directory directory, struct arena *scratch)
+{
+	const char *inside = family->root == NULL ?
+	    NULL :
+	    arena_printf(scratch, "%s%s", family->root, directory.path);
+	uint32_t number;
+
+	if (inside != NULL && is_directory(inside))
+		directory.path = inside;
+	if (!table_add(&family->directory_names,
+		(uint64_t[]){hash_text(directory.path)}, &number))
+		return;
+	directory.path = arena_printf(&family->memory, "%s", directory.path);
+	family->directories =
+	    make_room(family->directories, number, sizeof(directory));
+	family->directories[number] = directory;
+}
+
+static void
+note_directories(struct family *family, const struct relative *relative,
+    struct arena *scratch)
+{
+	const uint64_t pid = relative->pid;
+	const char *profdir = variable_of(pid, "PROFDIR", scratch);
+	const char *current =
+	    link_target(proc_path(pid, "cwd", scratch), scratch);
+	struct directory directory = {NULL, profdir != NULL,
+	    profdir != NULL && variable_of(pid, "PROFRUN", scratch) != NULL};
+
+	family->is_under_prof |= directory.is_private;
+	if (relative->path != NULL) {
+		directory.path = path_beside(scratch, relative->path, "");
+		note_directory(family, directory, scratch);
+	}
+	if (profdir != NULL && *profdir == '/')
+		directory.path = arena_printf(scratch, "%s/", profdir);
+	else if (current != NULL)
+		directory.path = arena_printf(scratch, "%s/%s%s", current,
+		    profdir != NULL ? profdir : "", profdir != NULL ? "/" : "");
+	if (directory.path != NULL)
+		note_directory(family, directory, scratch);
+}
+
+static void
+let_go(struct relative *relative)
+{
+	if (relative->source.stream != NULL)
+		fclose(relative->source.stream);
+	free(relative->source.mappings);
+	relative->source = (struct live_source){0};
+}
+
+/* The file's owner shows through its descriptor, even if it has no name. */
+static bool
+read_relative(const struct relative *relative, uint64_t ended_ns,
+    struct advice *advice, struct readings *readings)
+{
+	char path[64];
+	struct input input;
+
+	snprintf(path, sizeof(path), "/proc/self/fd/%d",
+	    fileno(relative->source.stream));
+	if (!read_live_input(
+		&relative->source, path, ended_ns, advice, &input)) {
+		free_input(&input);
+		return false;
+	}
+	input.profile.path =
+	    arena_printf(&input.profile.memory, "pid %" PRIu64, relative->pid);
+	add_reading(readings, &input);
+	return true;
+}
+
+/* Memory cannot be read after the end; read_leavings() may make up for that. */
+static void
+finish_recording(struct family *family, struct relative *relative)
+{
+	if (relative->source.stream != NULL)
+		read_relative(
+		    relative, date_ns(), family->advice, &family->finished);
+	let_go(relative);
+}
+
+static void
+set_mappings(struct live_source *source, const struct mapped_file *file)
+{
+	source->mappings = copy_with_room(
+	    file->mappings, file->mapping_count, sizeof(*file->mappings));
+	source->mapping_count = file->mapping_count;
+}
+
+/*
+ * A recording that is stopped and goes on, or restarts, moves to a new file.
+ * Then the old one is of no use, unlike that of a program before an exec.
+ */
+static void
+change_file(struct family *family, struct relative *relative,
+    const uint64_t *run, bool is_same_program)
+{
+	uint64_t old[MON_FACTS];
+
+	if (relative->source.stream != NULL &&
+	    read_live_facts(&relative->source, old) &&
+	    old[MON_STARTED] != run[MON_STARTED] &&
+	    (has_ended(old) || !is_same_program))
+		finish_recording(family, relative);
+	let_go(relative);
+}
+
+/* A new child has its parent's file mapped, until it has made its own. */
+static bool
+try_file(struct family *family, struct relative *relative,
+    const struct mapped_file *file, bool is_same_program, struct arena *scratch)
+{
+	struct live_source source;
+	uint64_t run[MON_FACTS];
+
+	if (!open_mapped_file(relative->pid, file, &source, scratch)) {
+		if (is_live_name(file->path) && errno != ENOENT &&
+		    errno != ESRCH) {
+			relative->error = errno;
+			relative->unreadable =
+			    arena_printf(&family->memory, "%s", file->path);
+		}
+		return false;
+	}
+	if (!read_live_facts(&source, run) ||
+	    run[MON_PID] != relative->own_pid) {
+		fclose(source.stream);
+		return false;
+	}
+	change_file(family, relative, run, is_same_program);
+	if (source.mappings != NULL)
+		set_mappings(&source, file);
+	relative->source = source;
+	relative->inode = file->inode;
+	relative->path = arena_printf(&family->memory, "%s", file->path);
+	relative->has_recorded = true;
+	relative->error = 0;
+	return true;
+}
+
+/* Other files than those named as live ones are opened only as a last resort.
+ */
+static bool
+find_live_file(struct family *family, struct relative *relative,
+    const struct mapped_files *files, bool is_same_program,
+    struct arena *scratch)
+{
+	for (size_t i = 0; relative->source.stream != NULL && i < files->count;
+	     i++) {
+		if (files->items[i].inode != relative->inode)
+			continue;
+		if (relative->source.mappings == NULL)
+			return true;
+		let_go(relative);
+	}
+	for (int is_named = 1; is_named >= 0; is_named--)
+		for (size_t i = 0; i < files->count; i++)
+			if (files->items[i].mappings->offset == 0 &&
+			    is_live_name(files->items[i].path) == is_named &&
+			    try_file(family, relative, &files->items[i],
+				is_same_program, scratch))
+				return true;
+	return false;
+}
+
+static void
+look_at_mappings(struct family *family, struct relative *relative)
+{
+	const size_t program = relative->program;
+	struct arena scratch = {0};
+	struct mapped_files files;
+
+	relative->error = 0;
+	relative->unreadable = NULL;
+	if (!list_mapped_files(relative->pid, &files, &scratch)) {
+		relative->error = errno == ENOENT || errno == ESRCH ? 0 : errno;
+	} else {
+		relative->has_shared_runtime = files.has_shared_runtime;
+		note_program(family, relative, &scratch);
+		if (!find_live_file(family, relative, &files,
+			relative->program == program, &scratch))
+			finish_recording(family, relative);
+		note_directories(family, relative, &scratch);
+	}
+	arena_free(&scratch);
+}
+
+static bool
+is_recording(const struct relative *relative)
+{
+	uint64_t run[MON_FACTS];
+
+	return relative->source.stream != NULL &&
+	    read_live_facts(&relative->source, run) && !has_ended(run);
+}
+
+/* Listing a process's mappings can delay its mmap(), so that is done seldom. */
+static void
+look_at_relative(
+    struct family *family, struct relative *relative, bool is_thorough)
+{
+	struct process_status status;
+
+	if (!read_status(relative->pid, &status) || status.has_ended ||
+	    status.birth != relative->birth) {
+		relative->has_ended = family->has_reaped = true;
+		relative->error = 0;
+		finish_recording(family, relative);
+		return;
+	}
+	family->has_reaped |= status.reaped_faults != relative->reaped_faults;
+	relative->reaped_faults = status.reaped_faults;
+	if (is_thorough || !is_recording(relative))
+		look_at_mappings(family, relative);
+}
+
+static void
+add_relative(
+    struct family *family, uint64_t pid, const struct process_status *status)
+{
+	family->relatives = make_room(
+	    family->relatives, family->count, sizeof(*family->relatives));
+	family->relatives[family->count++] =
+	    (struct relative){pid, status_number(pid, "NSpid", pid),
+		.birth = status->birth, .born_ns = date_of_birth(status)};
+}
+
+struct newcomer {
+	uint64_t pid; /* 0 once it is a relative */
+	struct process_status status;
+};
+
+/* The processes that the last look did not see.  For free(). */
+static struct newcomer *
+list_newcomers(struct family *family, size_t *count)
+{
+	DIR *proc = opendir("/proc");
+	struct table seen = {.width = 1};
+	struct newcomer *list = NULL, newcomer;
+	const struct dirent *entry;
+	uint32_t number;
+
+	*count = 0;
+	if (proc == NULL)
+		return NULL;
+	while ((entry = readdir(proc)) != NULL) {
+		newcomer.pid = strtoull(entry->d_name, NULL, 10);
+		if (newcomer.pid == 0 || newcomer.pid == (uint64_t)getpid() ||
+		    newcomer.pid == family->pid)
+			continue;
+		table_add(&seen, &newcomer.pid, &number);
+		if (table_find(&family->seen, &newcomer.pid, &number) ||
+		    !read_status(newcomer.pid, &newcomer.status))
+			continue;
+		list = make_room(list, *count, sizeof(newcomer));
+		list[(*count)++] = newcomer;
+	}
+	closedir(proc);
+	table_free(&family->seen);
+	family->seen = seen;
+	return list;
+}
+
+/* Pids wrap round, so a child may be listed before its parent. */
+static void
+find_descendants(struct family *family)
+{
+	size_t count, known = 0;
+	struct newcomer *list = list_newcomers(family, &count);
+	struct table parents = {.width = 1};
+	uint32_t number;
+
+	while (count > 0 && known < family->count) {
+		for (; known < family->count; known++)
+			if (!family->relatives[known].has_ended)
+				table_add(&parents,
+				    &family->relatives[known].pid, &number);
+		for (size_t i = 0; i < count; i++)
+			if (list[i].pid != 0 &&
+			    table_find(
+				&parents, &list[i].status.parent, &number)) {
+				add_relative(
+				    family, list[i].pid, &list[i].status);
+				list[i].pid = 0;
+			}
+	}
+	for (size_t i = 0; i < count; i++)
+		table_add(&family->strangers, &list[i].pid, &number);
+	table_free(&parents);
+	free(list);
+}
+
+static bool
+look(struct family *family, bool is_thorough)
+{
+	bool is_any_left = false;
+
+	if (family->has_descendants)
+		find_descendants(family);
+	for (size_t i = 0; i < family->count; i++) {
+		struct relative *relative = &family->relatives[i];
+
+		if (!relative->has_ended)
+			look_at_relative(family, relative, is_thorough);
+		is_any_left |= !relative->has_ended;
+	}
+	return is_any_left;
+}
+
+bool
+look_at_family(struct family *family)
+{
+	return look(family, false);
+}
+
+/* The runtime is usually linked in, and the program may be stripped. */
+static bool
+has_runtime(const struct family *family, const struct relative *relative)
+{
+	const char *rest = RUNTIME_TEXT;
+	FILE *file;
+
+	if (relative->has_shared_runtime || relative->program == 0)
+		return relative->has_shared_runtime;
+	file = fopen(family->programs.items[relative->program - 1], "rb");
+	if (file == NULL)
+		return false;
+	for (int byte; *rest != '\0' && (byte = getc_unlocked(file)) != EOF;)
+		rest = byte == *rest ? rest + 1 :
+				       RUNTIME_TEXT + (byte == *RUNTIME_TEXT);
+	fclose(file);
+	return *rest == '\0';
+}
+
+/* Why a relative has no live file that prof can read, and the cure. */
+static const char *
+why_unread(struct family *family, const struct relative *relative)
+{
+	struct arena *arena = &family->memory;
+	const char *profdir;
+
+	if (relative->error == EMFILE)
+		return "prof may open no more files; raise ulimit -n";
+	if (relative->error != 0 && relative->unreadable != NULL)
+		return arena_printf(arena,
+		    "its live file, %s, is deleted or closed to this user, and "
+		    "its memory may not be read; run prof as root",
+		    relative->unreadable);
+	if (relative->error != 0)
+		return arena_printf(arena,
+		    "%s; run prof as the user who started it, or as root",
+		    strerror(relative->error));
+	if (!has_runtime(family, relative))
+		return NULL;
+	profdir = variable_of(relative->pid, "PROFDIR", arena);
+	if (profdir != NULL && *profdir == '\0')
+		return "an empty PROFDIR has turned its profiling off; start "
+		       "it "
+		       "without that";
+	if (relative->has_shared_runtime &&
+	    variable_of(relative->pid, "PROFRUN", arena) == NULL)
+		return "it has libmon, but no live file; build it with moncc "
+		       "-p "
+		       "or start it with prof --run, or else " CURE_FOR_NO_FILE;
+	return "it has libmon, but no live file: it has not begun to record, "
+	       "or could not make the file; " CURE_FOR_NO_FILE;
+}
+
+static bool
+is_any_recording(const struct family *family)
+{
+	for (size_t i = 0; i < family->count; i++)
+		if (family->relatives[i].source.stream != NULL)
+			return true;
+	return false;
+}
+
+static void
+begin_family(struct family *family, const struct process_status *status)
+{
+	const char *root = proc_path(family->pid, "root", &family->memory);
+
+	family->seen.width = family->strangers.width = 1;
+	family->directory_names.width = 1;
+	family->program_inodes.width = 2;
+	if (!is_same_file(root, "/"))
+		family->root = hold(root, family);
+	add_relative(family, family->pid, status);
+	look(family, true);
+}
+
+/* Whether --job would add to the report. */
+static bool
+has_profiled_descendants(const struct family *family)
+{
+	struct family all = {family->pid, .has_descendants = true};
+	struct process_status status;
+	bool has_any = false;
+
+	if (read_status(family->pid, &status))
+		begin_family(&all, &status);
+	for (size_t i = 1; i < all.count; i++)
+		has_any |= all.relatives[i].has_recorded;
+	free_family(&all);
+	return has_any;
+}
+
+static bool
+refuse_family(struct family *family, struct refusal *why)
+{
+	const struct relative *shown = family->relatives;
+	const char *reason = NULL;
+
+	for (size_t i = 0; reason == NULL && i < family->count; i++)
+		reason = why_unread(family, shown = &family->relatives[i]);
+	if (reason != NULL)
+		return refuse(why, "pid %" PRIu64 ": %s", shown->pid, reason);
+	if (!family->has_descendants && has_profiled_descendants(family))
+		return refuse(why,
+		    "pid %" PRIu64 ": it is not profiled, but a descendant is; "
+		    "give --job",
+		    family->pid);
+	return refuse(why,
+	    "pid %" PRIu64 ": it is not profiled; build it with moncc -p, or "
+	    "start it with prof --run",
+	    family->pid);
+}
+
+bool
+find_family(struct family *family, struct refusal *why)
+{
+	struct process_status status;
+	struct rlimit files;
+
+#ifndef __linux__
+	return refuse(why, ONLY_ON_LINUX);
+#endif
+	/* A thread's id will do, as top -H shows those. */
+	family->pid = status_number(family->pid, "Tgid", family->pid);
+	if (!read_status(family->pid, &status) || status.has_ended)
+		return refuse(why, "pid %" PRIu64 ": %s", family->pid,
+		    !file_exists("/proc/self") ?
+			"--pid needs /proc; mount it, or name the live file" :
+			"no such process is running; if it has ended, name its "
+			"program and mon.out");
+	if (getrlimit(RLIMIT_NOFILE, &files) == 0) {
+		files.rlim_cur = files.rlim_max;
+		setrlimit(RLIMIT_NOFILE, &files);
+	}
+	begin_family(family, &status);
+	if (!is_any_recording(family))
+		return refuse_family(family, why);
+	if (!family->has_descendants && has_profiled_descendants(family))
+		advise(family->advice,
+		    "pid %" PRIu64
+		    " has profiled descendants, which are not in "
+		    "the report; to add them, give --job",
+		    family->pid);
+	return true;
+}
+
+static void
+mention_unread(struct family *family, uint64_t date, uint64_t *lost)
+{
+	for (size_t i = 0; i < family->count; i++) {
+		const struct relative *relative = &family->relatives[i];
+		const char *reason;
+
+		if (relative->has_ended || relative->source.stream != NULL ||
+		    (relative->error == 0 &&
+			relative->born_ns + BIRTH_NS > date) ||
+		    (reason = why_unread(family, relative)) == NULL)
+			continue;
+		advise_once(family->advice, "pid %" PRIu64 " is left out: %s",
+		    relative->pid, reason);
+		++*lost;
+	}
+}
+
+bool
+read_family(struct family *family, struct sought sought,
+    struct readings *readings, uint64_t *date, uint64_t *lost,
+    struct refusal *why)
+{
+	struct advice *advice = sought.is_last ? family->advice : NULL;
+
+	look(family, true);
+	*date = date_ns();
+	for (size_t i = 0; i < family->count; i++) {
+		struct relative *relative = &family->relatives[i];
+
+		if (relative->source.stream == NULL ||
+		    read_relative(relative, 0, advice, readings))
+			continue;
+		/* Read through its memory, it may just have ended or grown. */
+		look_at_relative(family, relative, true);
+		if (relative->source.stream != NULL &&
+		    !read_relative(relative, 0, advice, readings))
+			return refuse(why,
+			    "pid %" PRIu64 ": its live file, %s, is damaged, "
+			    "too large, or of a later libmon",
+			    relative->pid, relative->path);
+	}
+	if (!sought.is_only_current)
+		read_leavings(family, sought, readings, lost);
+	if (sought.is_last)
+		mention_unread(family, *date, lost);
+	family->has_reaped = false;
+	return readings->count > 0 ||
+	    refuse(why,
+		"pid %" PRIu64 ": it has ended, and its profile was not found",
+		family->pid);
+}
+
+void
+free_family(struct family *family)
+{
+	for (size_t i = 0; i < family->count; i++)
+		let_go(&family->relatives[i]);
+	free(family->relatives);
+	free_readings(&family->finished);
+	free(family->programs.items);
+	free(family->directories);
+	table_free(&family->seen);
+	table_free(&family->strangers);
+	table_free(&family->program_inodes);
+	table_free(&family->directory_names);
+	arena_free(&family->memory);
+}
