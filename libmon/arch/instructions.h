@@ -40,6 +40,7 @@ struct mon_instruction {
 	unsigned size;
 	bool is_direct;
 	intptr_t distance; /* if so, from its first byte to its target */
+	bool is_below_fp;  /* it has an operand there */
 	unsigned move_count;
 	struct mon_move moves[3];
 };

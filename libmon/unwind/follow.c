@@ -5,6 +5,7 @@
 
 enum {
 	MOST_FOLLOWED = 4000, /* instructions, on all paths together */
+	FEW_FOLLOWED = 200,   /* if there is a clue to fall back on */
 	LONGEST_PROLOGUE = 8, /* from the saving of fp to its setting */
 	SHORTEST_CALL = 2,
 	LONGEST_CALL = 8,
@@ -19,6 +20,7 @@ enum outcome {
 };
 
 static const struct mon_rule unknown = {.kind = MON_RULE_TOO_HARD};
+static const struct mon_rule first_fp = {0, MON_MACHINE_FP, MON_RULE_VALUE};
 static const struct mon_rules at_entry = MON_MACHINE_ENTRY_RULES;
 static const struct mon_rules by_frame_pointer = MON_MACHINE_FRAME_RULES;
 
@@ -124,14 +126,15 @@ check_return(const struct mon_path *path)
 	    IS_LOST;
 }
 
-/* Two addresses may share a bit; a path is then given up too soon. */
+/* False if the address was seen before, and has not been forgotten since. */
 static bool
 visit(struct mon_follower *follower, uintptr_t address)
 {
-	const size_t bit = (address ^ address >> 12) % MON_VISITED_BITS;
-	const bool is_new = (follower->visited[bit / 8] >> bit % 8 & 1) == 0;
+	uint16_t *seen = &follower->visited[address % MON_MOST_VISITED];
+	const uint16_t mark = (uint16_t)(address / MON_MOST_VISITED * 2 + 1);
+	const bool is_new = *seen != mark;
 
-	follower->visited[bit / 8] |= (uint8_t)(1 << bit % 8);
+	*seen = mark;
 	return is_new;
 }
 
@@ -175,6 +178,8 @@ follow_one(struct mon_stack_reader *reader, struct mon_follower *follower)
 
 	decode_at(reader, start, &next);
 	path->at += next.size;
+	follower->has_used_fp |=
+	    next.is_below_fp && is_same(path->values[MON_FP], first_fp);
 	for (unsigned i = 0; i < next.move_count; i++)
 		if (next.moves[i].role != MON_OTHER)
 			make_move(path, next.moves[i]);
@@ -202,9 +207,10 @@ begin_search(struct mon_follower *follower, uintptr_t start)
 {
 	follower->path = (struct mon_path){.at = start,
 	    .values = {[MON_SP] = {0, MON_MACHINE_SP, MON_RULE_VALUE},
-		[MON_FP] = {0, MON_MACHINE_FP, MON_RULE_VALUE}},
+		[MON_FP] = first_fp},
 	    .least_cfa = at_entry.cfa.offset};
 	follower->fork_count = 0;
+	follower->has_used_fp = false;
 	memset(follower->visited, 0, sizeof(follower->visited));
 }
 
@@ -217,6 +223,17 @@ take_fork(struct mon_follower *follower)
 	return true;
 }
 
+/*
+ * No function uses the fp that its caller left, so one that has made a call and
+ * then finds a variable by fp has set it.  A leaf of V8's may use its caller's.
+ */
+static bool
+has_shown_frame(
+    const struct mon_follower *follower, const struct mon_position *position)
+{
+	return follower->has_used_fp && !position->is_interrupted;
+}
+
 static bool
 follow_to_return(struct mon_stack_reader *reader, struct mon_follower *follower,
     const struct mon_position *position, struct mon_rules *rules)
@@ -227,7 +244,10 @@ follow_to_return(struct mon_stack_reader *reader, struct mon_follower *follower,
 	begin_search(follower, position->registers.pc);
 	if (!position->is_interrupted)
 		note_call(path);
-	for (int i = 0; i < MOST_FOLLOWED && outcome == GOES_ON; i++)
+	for (int i = 0; outcome == GOES_ON &&
+	     i < (has_shown_frame(follower, position) ? FEW_FOLLOWED :
+							MOST_FOLLOWED);
+	     i++)
 		if ((outcome = follow_one(reader, follower)) == IS_LOST &&
 		    take_fork(follower))
 			outcome = GOES_ON;
@@ -302,9 +322,13 @@ mon_follow_code(struct mon_stack_reader *reader, struct mon_follower *follower,
 {
 	if (follow_to_return(reader, follower, position, rules))
 		return MON_FROM_CODE_AHEAD;
+	if (has_shown_frame(follower, position)) {
+		*rules = by_frame_pointer;
+		return MON_FROM_CLUES;
+	}
 	return MON_MACHINE_FRAME_GIVES_SP &&
 		follow_from_prologue(
 		    reader, follower, position->registers.pc, rules) ?
-	    MON_FROM_PROLOGUE :
+	    MON_FROM_CLUES :
 	    MON_NO_RULES;
 }

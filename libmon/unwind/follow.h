@@ -10,7 +10,7 @@
 
 enum {
 	MON_MOST_FORKS = 32,
-	MON_VISITED_BITS = 4096
+	MON_MOST_VISITED = 1021 /* a prime, as instructions may be aligned */
 };
 
 /* Memory for a search, which is too much for a handler's stack. */
@@ -25,10 +25,11 @@ struct mon_follower {
 		int32_t least_cfa;  /* as an offset from sp */
 	} path, forks[MON_MOST_FORKS];
 	size_t fork_count;
-	uint8_t visited[MON_VISITED_BITS / 8];
+	bool has_used_fp; /* as it was at the start, for a local variable */
+	uint16_t visited[MON_MOST_VISITED];
 };
 
-/* For code_at.  If no return is found, it looks back for a prologue. */
+/* For code_at.  If no return is found, it seeks clues that fp is set. */
 enum mon_source mon_follow_code(struct mon_stack_reader *reader,
     struct mon_follower *follower, const struct mon_position *position,
     struct mon_rules *rules);

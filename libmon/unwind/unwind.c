@@ -22,7 +22,7 @@ struct walk {
 	bool has_generated_code; /* among the frames so far */
 	bool is_chained;	 /* reached by the frame pointer */
 	bool is_guessed;	 /* and by nothing else */
-	bool is_doubtful; /* guessed, or what seemed a prologue may be none */
+	bool is_doubtful;	 /* guessed, or found by mere clues */
 };
 
 static bool
@@ -249,7 +249,7 @@ step_without_tables(struct walk *walk, const struct mon_code_facts *code)
 		return false;
 	walk->registers = is_sure ? caller : chained;
 	walk->is_guessed = !is_sure;
-	walk->is_doubtful = !is_sure || code->source == MON_FROM_PROLOGUE;
+	walk->is_doubtful = !is_sure || code->source == MON_FROM_CLUES;
 	walk->is_chained = do_agree || !is_sure;
 	walk->is_interrupted = false;
 	/* Only tables say where the caller's other registers are. */
@@ -282,9 +282,9 @@ enum standing {
 };
 
 /*
- * An address that is doubtful, or is in no image, must follow a call.  But two
- * runtimes make theirs up: Go ends its chain with one, and Java's interpreter
- * has them in the middle of a chain of generated code.
+ * An address that is doubtful, or in no image and off the chain, must follow a
+ * call.  But two runtimes make theirs up: Go ends its chain with one, and
+ * Java's interpreter has them in the middle of a chain of generated code.
  */
 static enum standing
 check_frame(
@@ -297,7 +297,8 @@ check_frame(
 
 	if (walk->is_interrupted ||
 	    (has_tables && code->rules.is_signal_frame) ||
-	    (!is_generated && !walk->is_doubtful && !ends_chain) ||
+	    ((!is_generated || walk->is_chained) && !walk->is_doubtful &&
+		!ends_chain) ||
 	    mon_follows_call(walk->reader, walk->registers.pc, callee) ||
 	    (is_generated && walk->has_generated_code && is_fp_plausible(walk)))
 		return ORDINARY;

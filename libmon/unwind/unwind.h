@@ -16,7 +16,7 @@ enum mon_source {
 	MON_NO_RULES,
 	MON_FROM_TABLES,
 	MON_FROM_CODE_AHEAD, /* for these two, see follow.h */
-	MON_FROM_PROLOGUE
+	MON_FROM_CLUES
 };
 
 /* What is known of the code that a frame is in. */

@@ -16,6 +16,8 @@ stepped:
 	push	$0
 	push	$0
 	call	as_in_v8
+	lea	as_in_baseline(%rip), %rcx
+	call	*%rcx
 	call	finish
 	.cfi_endproc
 
@@ -92,7 +94,7 @@ cfa_in_saved:
 	ret
 	.cfi_endproc
 
-/* The rest have no tables. */
+/* These two have no tables. */
 as_in_go:
 	sub	$24, %rsp
 	mov	%rbp, 16(%rsp)
@@ -112,5 +114,31 @@ as_in_v8:
 	mov	%rbp, %rsp
 	pop	%rbp
 	ret	$16
+
+/* V8's baseline code makes its frame and leaves it through other functions. */
+as_in_baseline:
+	.cfi_startproc
+	push	%rbp
+	.cfi_def_cfa_offset 16
+	.cfi_offset %rbp, -16
+	mov	%rsp, %rbp
+	.cfi_def_cfa_register %rbp
+	push	%rsi
+	lea	2f(%rip), %r10
+	lea	1f(%rip), %rcx
+	jmp	*%rcx
+1:	.byte	0xe8		/* the tables end within this call */
+	.cfi_endproc
+	.long	borrow_rbx - . - 4
+	mov	-8(%rbp), %rsi
+	jmp	*%r10
+	.cfi_startproc
+	.cfi_def_cfa %rbp, 16
+	.cfi_offset %rbp, -16
+2:	leave
+	.cfi_def_cfa %rsp, 8
+	.cfi_restore %rbp
+	ret
+	.cfi_endproc
 
 	.section .note.GNU-stack, "", @progbits

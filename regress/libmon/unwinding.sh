@@ -47,7 +47,8 @@ test_no_false_caller_without_frame_pointers() {
 test_assembly_from_every_instruction() {
 	defines __x86_64__ || skip "the assembly is x86-64's"
 	step_through stepped.S
-	contains out '^[1-9][0-9]* whole, 0 marked, 0 wrong$'
+	# Nothing tells of the two instructions after as_in_baseline's call.
+	contains out '^[1-9][0-9]* whole, 2 marked, 0 wrong$'
 }
 
 # stacks_to FUNCTION: those in the file folded that end there, without times.

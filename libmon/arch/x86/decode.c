@@ -335,6 +335,7 @@ mon_machine_decode(
 	fields.immediate = take(&fields, size_of_immediate(&fields, form));
 	instruction->flow = MON_GOES_ON;
 	instruction->size = (unsigned)(fields.at - code);
+	instruction->is_below_fp = fields.base == BP && fields.displacement < 0;
 	instruction->distance =
 	    (intptr_t)(instruction->size + (uintptr_t)fields.immediate);
 	if (!describe_family(&fields, instruction))
