@@ -88,7 +88,7 @@ static char
 take_vector_opcode(struct fields *fields, unsigned first)
 {
 	const unsigned map =
-	    first == 0xc5 ? 1 : *fields->at & (first == 0xc4 ? 0x1f : 7);
+	    first == 0xc5 ? 1U : *fields->at & (first == 0xc4 ? 0x1fU : 7U);
 
 	fields->at += first == 0xc5 ? 2 : first == 0xc4 ? 3 : 4;
 	fields->opcode = VECTOR;
