@@ -292,8 +292,8 @@ check_frame(
 {
 	const bool has_tables = code->source == MON_FROM_TABLES;
 	const bool is_generated = code->module == 0;
-	const bool ends_chain = walk->is_chained && walk->registers.fp == 0 &&
-	    !is_generated && !has_tables;
+	const bool ends_chain = walk->is_chained && !walk->is_guessed &&
+	    walk->registers.fp == 0 && !is_generated && !has_tables;
 
 	if (walk->is_interrupted ||
 	    (has_tables && code->rules.is_signal_frame) ||

@@ -6,16 +6,18 @@
 static volatile long sink;
 
 static APART void
-leaf(void)
+leaf(long turns)
 {
-	for (long i = 0; i < 1000000; i++)
+	for (long i = 0; i < turns; i++)
 		sink = i;
 }
 
 static APART void
-inner(void)
+inner(long own_turns)
 {
-	leaf();
+	leaf(1000000 - own_turns);
+	for (long i = 0; i < own_turns; i++)
+		sink = i;
 	sink = 0;
 }
 
@@ -23,7 +25,9 @@ static APART void
 outer(void)
 {
 	SPEND (50)
-		inner();
+		inner(sink);
+	SPEND (50)
+		inner(sink + 1000000);
 }
 
 int

@@ -63,7 +63,8 @@ test_a_leaf_has_its_true_callers_or_a_mark() {
 	moncc -p -o prog chained.o
 	run_quietly ./prog
 	prof --format=folded prog >folded
-	case $(stacks_to leaf) in
+	stacks_to inner | grep -q 'main;outer;inner$' || fail "$(cat folded)"
+	case $(stacks_to leaf | sort -u) in
 	'main;outer;inner;leaf') ;;
 	*'<unknown>;leaf')
 		defines __riscv || defines __powerpc64__ || fail "$(cat folded)"
