@@ -15,5 +15,10 @@ bool mon_os_map_over(void *memory, size_t size);
 size_t mon_os_page_size(void);
 /* Whether a word can be read there without a fault.  Needs no lock. */
 bool mon_os_readable(uintptr_t address);
+/*
+ * Unix: has the kernel copy memory that another thread may be unmapping.  -1 if
+ * it cannot be asked to, and otherwise whether it could.
+ */
+int mon_os_copy(void *to, uintptr_t from, size_t size);
 
 #endif

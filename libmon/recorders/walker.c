@@ -7,6 +7,8 @@
 
 enum {
 	PAGE = 4096,
+	PIECE = 512,
+	PIECES = 8,
 	CACHE_SIZE = 1024
 };
 
@@ -26,8 +28,13 @@ struct mon_walker {
 	const ucontext_t *context;
 
 	/* What this walk has last found to be there. */
-	uintptr_t stack_page, code_pages[2];
+	uintptr_t stack_page, piece_numbers[PIECES];
+	uint8_t pieces[PIECES][PIECE]; /* of code */
 	uint32_t loaded_module;
+
+	/* While code is followed: its page if it is generated, and else 0. */
+	uintptr_t only_page;
+	bool is_in_image;
 
 	struct mon_follower follower;
 	struct mon_stack stack;
@@ -66,22 +73,47 @@ read_word(struct mon_stack_reader *reader, uintptr_t address, uintptr_t sp,
 	return true;
 }
 
+/*
+ * Generated code may be unmapped at any time, so the kernel copies it.  Where
+ * it cannot, only a page that this thread is running or will return to is safe.
+ */
+static const uint8_t *
+copy_of_code(struct mon_walker *walker, uintptr_t address, uintptr_t safe_page)
+{
+	const uintptr_t number = address / PIECE, start = number * PIECE;
+	uintptr_t *held = &walker->piece_numbers[number % PIECES];
+	uint8_t *piece = walker->pieces[number % PIECES];
+
+	if (*held != number) {
+		int is_copied = mon_os_copy(piece, start, PIECE);
+
+		if (is_copied < 0 &&
+		    (is_copied = address / PAGE == safe_page &&
+			    mon_os_readable(start)))
+			memcpy(piece, (const void *)start, PIECE);
+		*held = is_copied ? number : 0;
+	}
+	return *held == 0 ? NULL : piece + address % PIECE;
+}
+
 static bool
 read_code(struct mon_stack_reader *reader, uintptr_t address,
     uint8_t code[MON_CODE_WINDOW])
 {
-	uintptr_t *pages = ((struct mon_walker *)reader)->code_pages;
-	const uintptr_t last = address + MON_CODE_WINDOW - 1;
+	struct mon_walker *walker = (struct mon_walker *)reader;
+	const size_t left = PIECE - address % PIECE;
+	const uintptr_t page =
+	    walker->only_page != 0 ? walker->only_page : address / PAGE;
+	const uint8_t *bytes = copy_of_code(walker, address, page);
 
-	if (address < PAGE || last < address ||
-	    !is_readable(address, &pages[address / PAGE % 2]))
+	if (bytes == NULL)
 		return false;
-	if (is_readable(last, &pages[last / PAGE % 2])) {
-		memcpy(code, (const void *)address, MON_CODE_WINDOW);
-	} else {
-		memset(code, 0, MON_CODE_WINDOW);
-		memcpy(code, (const void *)address, PAGE - address % PAGE);
-	}
+	memset(code, 0, MON_CODE_WINDOW);
+	memcpy(code, bytes, left < MON_CODE_WINDOW ? left : MON_CODE_WINDOW);
+	if (left < MON_CODE_WINDOW &&
+	    (bytes = copy_of_code(walker, address + left,
+		 walker->is_in_image ? (address + left) / PAGE : page)) != NULL)
+		memcpy(code + left, bytes, MON_CODE_WINDOW - left);
 	return true;
 }
 
@@ -143,12 +175,16 @@ look_up(struct mon_walker *walker, const struct mon_position *position,
 
 	entry->address = 0;
 	facts->module = 0;
-	if (look_in_images(position, entry) ?
-		facts->source == MON_FROM_TABLES :
-		is_same_generated_code(walker, position->registers.pc, entry))
-		return;
-	facts->source = mon_follow_code(
-	    &walker->reader, &walker->follower, position, &facts->rules);
+	walker->is_in_image = look_in_images(position, entry);
+	walker->only_page =
+	    walker->is_in_image ? 0 : mon_address_within(position) / PAGE;
+	if (walker->is_in_image ?
+		facts->source != MON_FROM_TABLES :
+		!is_same_generated_code(walker, position->registers.pc, entry))
+		facts->source = mon_follow_code(&walker->reader,
+		    &walker->follower, position, &facts->rules);
+	walker->is_in_image = false;
+	walker->only_page = 0;
 }
 
 /* libc closes its own plugins without calling dlclose, so the epoch may lag. */
@@ -211,8 +247,8 @@ mon_walk_own_stack(struct mon_walker *walker, const ucontext_t *context)
 	walker->reader.read_code = read_code;
 	walker->reader.read_register = read_register;
 	walker->context = context;
-	walker->stack_page = walker->code_pages[0] = walker->code_pages[1] =
-	    UINTPTR_MAX;
+	walker->stack_page = UINTPTR_MAX;
+	memset(walker->piece_numbers, 0, sizeof(walker->piece_numbers));
 	walker->loaded_module = 0;
 	mon_unwind(
 	    &walker->reader, mon_machine_registers(context), &walker->stack);

@@ -13,7 +13,8 @@ enum {
 /* Which functions were called from each call site, according to the counts. */
 struct sites {
 	struct table places, pairs;
-	uint32_t *callees; /* for each place; NULL until they are needed */
+	struct table calls; /* of one function by another */
+	uint32_t *callees;  /* for each place; NULL until they are needed */
 };
 
 struct builder {
@@ -42,6 +43,10 @@ fill_sites(const struct report *report, struct sites *sites)
 
 		if (!table_add(&sites->pairs, key, &number))
 			continue;
+		table_add(&sites->calls,
+		    (uint64_t[]){
+			function_before(report->symbols, arc->site), callee},
+		    &number);
 		if (table_add(&sites->places, key, &number))
 			sites->callees[number] = callee;
 		else
@@ -92,8 +97,8 @@ direct_callee(const struct report *report, const struct mon_context *gap)
 
 /*
  * A walk by frame pointers misses the caller of a function that has no frame
- * pointer.  This puts that caller back, or <unknown> in its place.  Without
- * counts, the parent's callee need not be the only function that is missing.
+ * pointer.  This puts back the first function that is missing, if it is known.
+ * <unknown> follows, unless the counts show that it called the next one.
  */
 static uint32_t
 bridge_gap(struct builder *builder, const struct mon_context *gap,
@@ -101,13 +106,16 @@ bridge_gap(struct builder *builder, const struct mon_context *gap,
 {
 	const uint32_t direct = direct_callee(builder->report, gap);
 	const uint32_t callee = callee_of(builder, gap->parent, function);
+	const uint32_t first = callee != NO_FUNCTION ? callee : direct;
+	uint32_t number;
 
 	if (direct == function || callee == function)
 		return parent;
-	if (callee != NO_FUNCTION)
-		return stack_for(builder->stacks, parent, bare_frame(callee));
-	if (direct != NO_FUNCTION)
-		parent = stack_for(builder->stacks, parent, bare_frame(direct));
+	if (first != NO_FUNCTION)
+		parent = stack_for(builder->stacks, parent, bare_frame(first));
+	if (table_find(
+		&builder->sites.calls, (uint64_t[]){first, function}, &number))
+		return parent;
 	return stack_for(builder->stacks, parent,
 	    bare_frame(builder->report->frames->unknown));
 }
@@ -292,7 +300,7 @@ measure_stacks(struct report *report, const struct options *options)
 	struct stacks *stacks = &report->stacks;
 	struct builder builder = {.report = report,
 	    .stacks = stacks,
-	    .sites = {.places.width = 2, .pairs.width = 3},
+	    .sites = {.places.width = 2, .pairs.width = 3, .calls.width = 2},
 	    .roots = allocate(mon->thread_count, sizeof(*builder.roots))};
 
 	find_recursions(&builder);
@@ -310,6 +318,7 @@ measure_stacks(struct report *report, const struct options *options)
 	}
 	table_free(&builder.sites.places);
 	table_free(&builder.sites.pairs);
+	table_free(&builder.sites.calls);
 	free(builder.sites.callees);
 	free(builder.roots);
 	free(builder.recursions);

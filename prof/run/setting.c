@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "format/run.h"
 #include "run/job.h"
 
 #define RUNTIME "libmon.so.1"
@@ -26,7 +27,7 @@ find_runtime(struct job *job, struct refusal *why)
 	char *real;
 
 	job->prof = find_program("/proc/self/exe", arena);
-	if (job->prof == NULL)
+	if (job->prof == NULL || mon_is_named_as_loader(job->prof))
 		job->prof = find_program(job->prof_name, arena);
 	if (job->prof == NULL)
 		return refuse(why,

@@ -62,6 +62,8 @@ test_under_run() {
 	runs_whole ./ld-copy.so ./plain
 	# A prof for musl cannot enter the system's shell.
 	! defines __GLIBC__ || runs_whole sh -c "$LOADER ./plain; ./ld-copy.so ./plain"
+	PROF="$LOADER $PROF"
+	runs_whole ./plain
 }
 
 test_another_loader_under_run() {

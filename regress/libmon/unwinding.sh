@@ -97,3 +97,12 @@ test_generated_code_has_names_and_callers() {
 	prof --format=folded saved >folded
 	has_generated_stacks
 }
+
+test_generated_code_may_vanish_as_it_is_read() {
+	defines __x86_64__ || skip "the generated code is x86-64's"
+	build vanishing.c -p -O1
+	run_quietly PROFHZ=20000 ./prog
+	prof --format=folded prog >folded
+	contains folded '^main;<no-symbol>'
+	confined PROFHZ=20000 perf_events ./prog
+}

@@ -129,6 +129,7 @@ test_hidden_leaf_finds_the_caller_that_its_stack_missed() {
 	usual_program
 	profile mon.out <<-EOF
 	arc 0 1 0x10030 1 0x10308 1
+	arc 0 1 0x10320 1 0x10508 1
 	return 0 0 1 0x10030 0 0
 	gap 1 0 0 0 0 0
 	pc 2 0 1 0x10510 100 1000000

@@ -184,11 +184,14 @@ test_frames_that_the_frame_pointer_skipped() {
 	EOF
 	exits 0 prof --format=folded prog
 	same out <<-EOF
-	main;heavy;never 1000000
+	main;heavy;<unknown>;never 1000000
 	main;<unknown>;never 2000000
 	main;hidden 3000000
 	<unknown>;mcount 4000000
 	EOF
+	echo 'arc 0 1 0x10120 1 0x10508 1' | profile counted
+	exits 0 prof --format=folded prog mon.out counted
+	contains out '^main;heavy;never 1000000$'
 }
 
 test_a_gap_may_hold_its_parents_callee() {

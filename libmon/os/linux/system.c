@@ -6,6 +6,7 @@
 #include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/uio.h>
 
 #include "os/linux/linux.h"
 
@@ -115,6 +116,20 @@ mon_os_readable(uintptr_t address)
 	    MON_FUTEX_WAIT | MON_FUTEX_PRIVATE, unlikely_value, &no_time);
 	mon_ask_valgrind(MON_VALGRIND_IGNORE_ERRORS, UINTPTR_MAX, 0);
 	return result == -EAGAIN || result == -ETIMEDOUT;
+}
+
+/* A filter may kill for a call that its program never makes. */
+int
+mon_os_copy(void *to, uintptr_t from, size_t size)
+{
+	const struct iovec here = {to, size}, there = {(void *)from, size};
+	long thread, result;
+
+	if (mon_linux_is_filtered())
+		return -1;
+	thread = MON_CALL(gettid);
+	result = MON_CALL(process_vm_readv, thread, &here, 1, &there, 1, 0);
+	return result >= 0 || result == -EFAULT ? result == (long)size : -1;
 }
 
 void

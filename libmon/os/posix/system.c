@@ -104,6 +104,13 @@ mon_os_readable(uintptr_t address)
 	return is_readable;
 }
 
+int
+mon_os_copy(void *to, uintptr_t from, size_t size)
+{
+	(void)to, (void)from, (void)size;
+	return -1;
+}
+
 uint64_t
 mon_unix_more_room(int descriptor, uint64_t room)
 {
