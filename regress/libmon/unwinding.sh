@@ -47,7 +47,8 @@ test_no_false_caller_without_frame_pointers() {
 test_assembly_from_every_instruction() {
 	defines __x86_64__ || skip "the assembly is x86-64's"
 	step_through stepped.S
-	contains out '^[1-9][0-9]* whole, 0 marked, 0 wrong$'
+	# Nothing tells of the two instructions after as_in_baseline's call.
+	contains out '^[1-9][0-9]* whole, 2 marked, 0 wrong$'
 }
 
 # stacks_to FUNCTION: those in the file folded that end there, without times.
@@ -62,7 +63,8 @@ test_a_leaf_has_its_true_callers_or_a_mark() {
 	moncc -p -o prog chained.o
 	run_quietly ./prog
 	prof --format=folded prog >folded
-	case $(stacks_to leaf) in
+	stacks_to inner | grep -q 'main;outer;inner$' || fail "$(cat folded)"
+	case $(stacks_to leaf | sort -u) in
 	'main;outer;inner;leaf') ;;
 	*'<unknown>;leaf')
 		defines __riscv || defines __powerpc64__ || fail "$(cat folded)"
@@ -94,4 +96,13 @@ test_generated_code_has_names_and_callers() {
 	xargs rm <maps
 	prof --format=folded saved >folded
 	has_generated_stacks
+}
+
+test_generated_code_may_vanish_as_it_is_read() {
+	defines __x86_64__ || skip "the generated code is x86-64's"
+	build vanishing.c -p -O1
+	run_quietly PROFHZ=20000 ./prog
+	prof --format=folded prog >folded
+	contains folded '^main;<no-symbol>'
+	confined PROFHZ=20000 perf_events ./prog
 }

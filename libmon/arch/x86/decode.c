@@ -88,7 +88,7 @@ static char
 take_vector_opcode(struct fields *fields, unsigned first)
 {
 	const unsigned map =
-	    first == 0xc5 ? 1 : *fields->at & (first == 0xc4 ? 0x1f : 7);
+	    first == 0xc5 ? 1U : *fields->at & (first == 0xc4 ? 0x1fU : 7U);
 
 	fields->at += first == 0xc5 ? 2 : first == 0xc4 ? 3 : 4;
 	fields->opcode = VECTOR;
@@ -335,6 +335,7 @@ mon_machine_decode(
 	fields.immediate = take(&fields, size_of_immediate(&fields, form));
 	instruction->flow = MON_GOES_ON;
 	instruction->size = (unsigned)(fields.at - code);
+	instruction->is_below_fp = fields.base == BP && fields.displacement < 0;
 	instruction->distance =
 	    (intptr_t)(instruction->size + (uintptr_t)fields.immediate);
 	if (!describe_family(&fields, instruction))
