@@ -59,6 +59,7 @@ uint32_t page_position(struct page *page, const struct report *side,
  * files that are written are those that the earlier calls referred to.
  */
 void put_page_run(struct page *page, const struct report *side);
+void put_page_idle(struct page *page, const struct report *side);
 void put_page_functions(struct page *page);
 void put_page_files(struct page *page);
 

@@ -6,6 +6,12 @@
 #include "output/flames.h"
 #include "output/html.h"
 
+/* KIND in page/data.js has these after those of enum origin_of_code. */
+enum {
+	BLOCKED_KIND = IN_NOTHING + 1,
+	QUEUED_KIND
+};
+
 enum text {
 	NAME,
 	QUALIFIER,
@@ -121,6 +127,16 @@ put_absent(struct page *page, const char *member, const struct report *side)
 	free(is_used);
 }
 
+static uint64_t
+kind_of(const struct page_function *entry)
+{
+	const struct frames *frames = entry->side->frames;
+
+	if (!is_wait_label(frames, entry->function))
+		return origin_of_code(entry->side, function_of(entry));
+	return entry->function == frames->blocked ? BLOCKED_KIND : QUEUED_KIND;
+}
+
 void
 put_page_functions(struct page *page)
 {
@@ -143,8 +159,7 @@ put_page_functions(struct page *page)
 		const struct function *function = function_of(entry);
 
 		add_cells(&columns,
-		    (uint64_t[]){origin_of_code(entry->side, function),
-			function->kind == INLINED_CODE,
+		    (uint64_t[]){kind_of(entry), function->kind == INLINED_CODE,
 			has_partial_count(entry->side, entry->function),
 			entry->side->graph.nodes[entry->function].cycle,
 			page_position(page, entry->side, function->position,

@@ -1,6 +1,6 @@
 // Writes a view into the address after "#", and reads it back.  It names things
 // and never numbers them, so it also suits a later report of the same program.
-import { data, NONE } from "./data.js";
+import { data, HAS_WAITS, NONE } from "./data.js";
 import { labelOf } from "./names.js";
 
 /** @typedef {import("./state.js").State} State */
@@ -49,36 +49,46 @@ const SWITCH_CODEC = {
 /** @type {Codec<string>} */
 const TEXT_CODEC = { encode: (text) => [text], decode: ([text]) => text };
 
-/** Rows that merge short-lived threads may have one title. */
-function threadNames() {
+/**
+ * Parts that merge short-lived ones may have one title.
+ * @param {import("./data.js").Sheet[]} sheets
+ * @returns {Codec<number>}
+ */
+function partCodec(sheets) {
 	const counts = new Map();
-	return data.run.threads.map(({ title }) => {
+	const names = sheets.map(({ title }) => {
 		const count = (counts.get(title) ?? 0) + 1;
 		counts.set(title, count);
 		return count > 1 ? `${title} #${count}` : title;
 	});
+	return {
+		encode: (index) => [names[index]],
+		decode: ([name]) =>
+			names.includes(name) ? names.indexOf(name) : undefined,
+	};
 }
 
-/** @type {Codec<number>} */
-const THREAD_CODEC = {
-	encode: (index) => [threadNames()[index]],
-	decode: ([name]) => {
-		const index = threadNames().indexOf(name);
-		return index === NONE ? undefined : index;
-	},
+/** @type {Codec<boolean>} */
+const CLOCK_CODEC = {
+	encode: () => ["cpu"],
+	decode: ([text]) => (HAS_WAITS && text === "cpu") || undefined,
 };
 
 /** @type {Codec<string>} */
 const SORT_CODEC = {
 	...TEXT_CODEC,
 	decode: ([key]) =>
-		/^(name|(self|total|calls)(-change)?)$/.test(key) ? key : undefined,
+		/^(name|(self|total|calls)(-change)?|(self|total)-waited)$/.test(key)
+			? key
+			: undefined,
 };
 
 /** @type {{[Key in keyof State]: [string, Codec<State[Key]>]}} */
 const PARAMETERS = {
 	selected: ["function", FUNCTION_CODEC],
-	thread: ["thread", THREAD_CODEC],
+	process: ["process", partCodec(data.run.processes)],
+	thread: ["thread", partCodec(data.run.threads)],
+	showsCpu: ["clock", CLOCK_CODEC],
 	search: ["search", TEXT_CODEC],
 	folds: ["fold", SWITCH_CODEC],
 	isInverted: ["invert", SWITCH_CODEC],
@@ -95,7 +105,9 @@ const STATE_KEYS = /** @type {(keyof State)[]} */ (Object.keys(PARAMETERS));
 /** @type {Readonly<State>} */
 export const FIRST_VIEW = {
 	selected: NONE,
+	process: NONE,
 	thread: NONE,
+	showsCpu: false,
 	search: "",
 	folds: false,
 	isInverted: false,

@@ -3,6 +3,7 @@
 // to draw, because the whole inverted tree can be the square of the input.
 import { entryOf, NONE } from "./data.js";
 import { sidesFor } from "./figures.js";
+import { addWaits } from "./stacks.js";
 
 /** @typedef {import("./figures.js").Figures} Figures */
 
@@ -39,6 +40,8 @@ export class Box {
 		/** @type {number} */
 		this.depth = parent ? parent.depth + 1 : 0;
 		this.times = [0, 0];
+		/** Those in the time that gives the width. */
+		this.waits = [0, 0];
 	}
 
 	get ns() {
@@ -63,8 +66,12 @@ export class Box {
 
 	/** @param {Strand} strand */
 	add(strand) {
+		const { side, start, ns } = strand;
+		const { stacks, sheet } = this.figures;
 		this.#strands.push(strand);
-		this.times[strand.side] += strand.ns;
+		this.times[side] += ns;
+		if (sheet.waits && side === this.tree.widthSide)
+			addWaits(this.waits, stacks.waitsAt(start, this.tree.time));
 	}
 
 	/**

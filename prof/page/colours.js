@@ -1,5 +1,5 @@
 // The colours of the flame graph, and its legend.
-import { data, isSignificant, KIND, NONE } from "./data.js";
+import { data, isSignificant, KIND, NONE, WAITS } from "./data.js";
 import { element } from "./dom.js";
 
 function isDark() {
@@ -26,6 +26,17 @@ export function matchFill() {
 	return fill(295, 85, 0.85);
 }
 
+/** For each of WAITS.  page.css has the same. */
+const WAIT_HUES = [205, 258];
+
+/**
+ * For the line along the foot of a box, which shows on any fill.
+ * @param {number} wait an index in WAITS
+ */
+export function waitStroke(wait) {
+	return `hsl(${WAIT_HUES[wait]} 80% ${isDark() ? 66 : 48}%)`;
+}
+
 /**
  * @param {number} kind
  * @param {number} shade from 0 to 1, to tell neighbours apart
@@ -33,6 +44,8 @@ export function matchFill() {
 function kindFill(kind, shade) {
 	if (kind === KIND.program) return fill(18 + 22 * shade, 92, 0.75);
 	if (kind === KIND.library) return fill(135 + 35 * shade, 45, 0.7);
+	if (kind >= KIND.blocked)
+		return fill(WAIT_HUES[kind - KIND.blocked], 80, 0.6);
 	return kind === KIND.profiler ? fill(220, 20, 0.7) : neutralFill();
 }
 
@@ -76,9 +89,10 @@ function legendItem(text, className, ...fills) {
 
 /**
  * @param {boolean} isDiff
+ * @param {boolean} showsWaits
  * @param {string} marked what has the colour of a match, if anything has
  */
-export function legendItems(isDiff, marked) {
+export function legendItems(isDiff, showsWaits, marked) {
 	const { kind } = data.functions;
 	const items = isDiff
 		? [
@@ -87,8 +101,16 @@ export function legendItems(isDiff, marked) {
 				legendItem("slower", "", slopeFill(0.3), slopeFill(1)),
 			]
 		: Object.entries(KIND)
-				.filter(([, value]) => value !== KIND.label && kind.includes(value))
+				.filter(([, value]) => value < KIND.label && kind.includes(value))
 				.map(([name, value]) => legendItem(name, "", kindFill(value, 0.5)));
+	if (showsWaits)
+		WAITS.forEach((wait, index) => {
+			const text = wait === "queued" ? "queued for a CPU" : wait;
+			const box = isDiff ? neutralFill() : kindFill(KIND[wait], 0);
+			const item = legendItem(text, "stroked", box);
+			item.style.setProperty("--stroke", waitStroke(index));
+			items.push(item);
+		});
 	if (data.functions.inlined.includes(1))
 		items.push(legendItem("inlined", "dashed", neutralFill()));
 	if (marked) items.unshift(legendItem(marked, "", matchFill()));

@@ -1,41 +1,101 @@
 // The controls that choose what is shown.
 import { existingZoom } from "./boxes.js";
-import { data, isLibrary, KIND, KNOWS_CALLERS, NONE } from "./data.js";
+import { onClock } from "./clock.js";
+import {
+	data,
+	entryOf,
+	HAS_WAITS,
+	isLibrary,
+	isWait,
+	KIND,
+	KNOWS_CALLERS,
+	NONE,
+} from "./data.js";
 import { byId, element } from "./dom.js";
-import { FIGURE_KEYS, shown, sidesFor } from "./figures.js";
+import { covers, FIGURE_KEYS, shown, sidesFor } from "./figures.js";
 import { cutNames, labelOf } from "./names.js";
 import { matches } from "./search.js";
 import { endGesture, go, state, watch } from "./state.js";
-import { percentText, plural, shareText } from "./words.js";
+import { percentText, plural, shareText, timeText } from "./words.js";
 
 /** @typedef {import("./state.js").State} State */
+/** @typedef {import("./data.js").Sheet} Sheet */
 
+/** An option drops ordinary spaces at its start. */
+const INDENT = "\u00a0".repeat(4);
 const MOST_ENTRIES = 8;
 const ENTRY_LETTERS = 26;
 
 export const searchField = /** @type {HTMLInputElement} */ (byId("search"));
 
-function watchThreads() {
+/**
+ * The same changes, but they also drop a selection that would have no figures.
+ * @param {Partial<State>} changes
+ */
+function withSelection(changes) {
+	const ran = sidesFor({ ...state, ...changes })
+		.flatMap(({ self, total, calls }) => [self, total, calls])
+		.some((of) => of[state.selected] > 0);
+	return { ...changes, selected: ran ? state.selected : NONE };
+}
+
+/** The whole, and then each process with its threads, the costliest first. */
+function listParts() {
+	const { whole, processes, threads } = onClock(data.run, state.showsCpu);
+	const isJob = processes.length > 0;
+	/** @param {Sheet[]} sheets */
+	const busiest = (sheets) =>
+		[...sheets.entries()].sort(([, a], [, b]) => b.allNs - a.allNs);
+	/** @param {Sheet} sheet */
+	const textOf = ({ title, allNs, waits }) => {
+		const share = percentText(allNs, whole.allNs);
+		if (!isJob) return `${title}, ${share}`;
+		const text = `${title}, ${timeText(allNs)}, ${share}`;
+		if (!waits) return text;
+		// A server's workers all have the same elapsed time, however busy they are.
+		return `${text}, CPU ${timeText(allNs - waits.blocked - waits.queued)}`;
+	};
+	const text = isJob ? "All processes" : "All threads";
+	const parts = [{ sheet: whole, process: NONE, thread: NONE, text }];
+
+	/** @type {Map<number, typeof parts>} */
+	const threadsOf = new Map();
+	for (const [thread, sheet] of busiest(threads)) {
+		const text = (isJob ? INDENT : "") + textOf(sheet);
+		const list = isJob ? entryOf(threadsOf, sheet.process, () => []) : parts;
+		list.push({ sheet, process: NONE, thread, text });
+	}
+	for (const [process, sheet] of busiest(processes)) {
+		const own = threadsOf.get(sheet.process) ?? [];
+		parts.push({ sheet, process, thread: NONE, text: textOf(sheet) });
+		if (own.length > 1) parts.push(...own);
+	}
+	return parts;
+}
+
+function watchParts() {
 	const menu = /** @type {HTMLSelectElement} */ (byId("thread"));
-	const { threads, whole } = data.run;
-	const busiest = [...threads.keys()].sort(
-		(a, b) => threads[b].allNs - threads[a].allNs,
-	);
-	menu.hidden = threads.length === 0;
-	menu.add(new Option(whole.title, String(NONE)));
-	for (const index of busiest) {
-		const { title, allNs } = threads[index];
-		menu.add(
-			new Option(`${title}, ${percentText(allNs, whole.allNs)}`, String(index)),
-		);
+	/** @type {ReturnType<typeof listParts>} */
+	let parts = [];
+	menu.hidden = data.run.threads.length === 0;
+	if (data.run.processes.length > 0) {
+		menu.ariaLabel = "Process or thread";
+		menu.title = `${menu.ariaLabel} (t)`;
 	}
 	menu.addEventListener("change", () => {
-		const thread = Number(menu.value);
-		const [{ self, total, calls }] = sidesFor({ ...state, thread });
-		const ran = [self, total, calls].some((of) => of[state.selected] > 0);
-		go({ thread, zoom: [], selected: ran ? state.selected : NONE });
+		const { process, thread } = parts[menu.selectedIndex];
+		go(withSelection({ process, thread, zoom: [] }));
 	});
-	watch(() => (menu.value = String(state.thread)));
+	watch((changed) => {
+		if (changed("showsCpu")) {
+			parts = listParts();
+			menu.replaceChildren(...parts.map(({ text }) => new Option(text)));
+		}
+		const { process, thread } = shown.now.sheet;
+		menu.selectedIndex = parts.findLastIndex(({ sheet }) =>
+			covers(sheet, process, thread),
+		);
+	});
 }
 
 /**
@@ -64,6 +124,16 @@ function toggledFold() {
 
 export function watchToggles() {
 	const isRoot = () => state.root === state.selected;
+	for (const showsCpu of [false, true])
+		addToggle(
+			showsCpu ? "cpu" : "elapsed",
+			() => state.showsCpu === showsCpu,
+			() => ({
+				...withSelection({ showsCpu }),
+				root: showsCpu && isWait(state.root) ? NONE : state.root,
+			}),
+		);
+	byId("clock").hidden = !HAS_WAITS;
 	addToggle("fold", () => shown.now.folds, toggledFold);
 	addToggle(
 		"invert",
@@ -166,7 +236,7 @@ function matchText(found, flame) {
  * @param {import("./flame.js").Flame} flame
  */
 export function watchControls(table, flame) {
-	watchThreads();
+	watchParts();
 	watchFoldedEntries();
 	searchField.addEventListener("input", () =>
 		go({ search: searchField.value }, "typing"),

@@ -53,22 +53,30 @@
  * @property {string} profile
  * @property {number} unsampled
  * @property {number} samples
+ * @property {number} period under --diff, the time that one sample stands for
  * @property {number} calls
  * @property {boolean} isEstimate the stacks were worked out from the counts
  * @property {boolean} knowsCallers if not, its stacks and arcs mean nothing
  * @property {Frames} frames
  * @property {Arcs} arcs
  * @property {Sheet} whole
- * @property {Sheet[]} threads
+ * @property {Sheet[]} processes none if there is only one
+ * @property {Sheet[]} threads likewise
+ * @property {number[]} processOf for each thread, as sheets number both
+ * @property {{threads: number, places: IdlePlace[]}} idle those that never woke
+ */
+
+/** @typedef {{threads: number, ns: number, stack: string[]}} IdlePlace */
+
+/**
+ * Each part is the partner of the run's with that index, if it has one.
+ * @typedef {"processes" | "threads"} Parts
+ * @typedef {Omit<Run, Parts> & Record<Parts, (Sheet | null)[]>} Base
  */
 
 /**
- * Each thread is the partner of the run's with that index, if it has one.
- * @typedef {Omit<Run, "threads"> & {threads: (Sheet | null)[]}} Base
- */
-
-/**
- * The tree of stacks, depth first: a frame's callees follow it.
+ * The tree of stacks, depth first: a frame's callees follow it.  Under --wall a
+ * wait is a frame too, as if the function that waited had called it.
  * @typedef {object} Frames
  * @property {number[]} depth
  * @property {number[]} fn
@@ -86,21 +94,44 @@
  */
 
 /**
- * The whole process, or one thread.  Total times are left to the page,
+ * The whole run, one process or one thread.  Total times are left to the page,
  * which adds them up from the frames.
  * @typedef {object} Sheet
  * @property {string} title
- * @property {number} thread as in Arcs, or NONE for the whole
+ * @property {number} process NONE for the whole
+ * @property {number} thread as in Arcs; NONE for the whole or a process
  * @property {number} ns the time inside the range, which self times are of
  * @property {number} allNs all sampled time, which total times are of
  * @property {number} firstFrame
  * @property {number} endFrame
- * @property {{fn: number[], self: number[], calls: number[]}} rows
+ * @property {Record<Wait | "inRange", number>} [waits] only under --wall: the
+ *     parts of allNs that are each kind, and the part of ns that is either
+ * @property {Rows} rows
  */
+
+/**
+ * @typedef {object} Rows
+ * @property {number[]} fn
+ * @property {number[]} self
+ * @property {number[]} calls
+ * @property {number[]} [waited] only under --wall: a part of self
+ */
+
+/** @typedef {"blocked" | "queued"} Wait */
 
 export const NONE = -1;
 export const NO_POSITION = 0;
-export const KIND = { program: 0, library: 1, profiler: 2, label: 3 };
+export const KIND = {
+	program: 0,
+	library: 1,
+	profiler: 2,
+	label: 3,
+	blocked: 4,
+	queued: 5,
+};
+
+/** @type {Wait[]} A list of waits has a time for each of these. */
+export const WAITS = ["blocked", "queued"];
 
 /** @type {Data} */
 export const data = JSON.parse(
@@ -110,6 +141,11 @@ export const data = JSON.parse(
 /** Whether there are callers, stacks and totals to show. */
 export const KNOWS_CALLERS =
 	data.run.knowsCallers && (data.base?.knowsCallers ?? true);
+
+/** Whether times are elapsed, and their waits can be taken out. */
+export const HAS_WAITS = [data.run, data.base].every(
+	(run) => !run || run.whole.waits,
+);
 
 /**
  * @template Key, Value
@@ -133,6 +169,11 @@ export function isLibrary(fn) {
 	return data.functions.kind[fn] === KIND.library;
 }
 
+/** @param {number} fn */
+export function isWait(fn) {
+	return data.functions.kind[fn] >= KIND.blocked;
+}
+
 const addedFunctions = new Set(data.functions.added);
 const goneFunctions = new Set(data.functions.gone);
 
@@ -143,14 +184,6 @@ const goneFunctions = new Set(data.functions.gone);
 export function noveltyOf(fn) {
 	if (addedFunctions.has(fn)) return "new";
 	return goneFunctions.has(fn) ? "gone" : "";
-}
-
-/**
- * The time that one sample stands for; 0 if the run was timed.
- * @param {Base | null} run
- */
-export function periodOf(run) {
-	return run?.samples ? run.whole.allNs / run.samples : 0;
 }
 
 /** @param {number} position */
@@ -166,6 +199,6 @@ export function fileAndLine(position) {
  * @param {number} now
  */
 export function isSignificant(base, now) {
-	const variance = base * periodOf(data.base) + now * periodOf(data.run);
+	const variance = base * (data.base?.period ?? 0) + now * data.run.period;
 	return Math.abs(now - base) > 2 * Math.sqrt(variance);
 }

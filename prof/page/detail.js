@@ -3,6 +3,7 @@ import {
 	data,
 	fileAndLine,
 	isInlined,
+	isWait,
 	KIND,
 	KNOWS_CALLERS,
 	NO_POSITION,
@@ -29,6 +30,7 @@ import {
 	shareText,
 	signedText,
 	timeText,
+	waitsText,
 	whyNoCalls,
 	whyNoRow,
 } from "./words.js";
@@ -200,11 +202,16 @@ function timeFacts(fn) {
 	const now = shown.now.showing(fn);
 	const base = shown.base?.showing(fn);
 	/** @param {"self" | "total"} key */
-	const time = (key) =>
-		base
-			? `${timeText(now[key][fn])}, ${changeSentence(base[key][fn], now[key][fn], fn)}`
-			: shareText(now[key][fn], now[`${key}Whole`]);
+	const time = (key) => {
+		const ns = now[key][fn];
+		const waits = isWait(fn) ? "" : waitsText(ns, now.waitsOf(fn)[key]);
+		const text = base
+			? `${timeText(ns)}, ${changeSentence(base[key][fn], ns, fn)}`
+			: shareText(ns, now[`${key}Whole`]);
+		return waits ? `${text}: ${waits}` : text;
+	};
 	if (isOnlyPart(fn)) return [fact("In the stacks shown", time("total"))];
+	if (isWait(fn)) return [fact("Total", time("total"))];
 	const self = fact(now.folds ? "Self, with libraries" : "Self", time("self"));
 	return now.hasStacks ? [self, fact("Total", time("total"))] : [self];
 }
@@ -246,7 +253,7 @@ function remarksOn(fn) {
 	const kind = data.functions.kind[fn];
 	if (kind === KIND.profiler)
 		remarks.push("The time that the profiler took to count calls.");
-	if (isOnlyPart(fn) && kind !== KIND.label)
+	if (isOnlyPart(fn) && kind < KIND.label)
 		remarks.push(
 			`This may be only part of its time. It is ${whyNoRow()}, so only the stacks that it shares with the table's functions are here.`,
 		);

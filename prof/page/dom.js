@@ -1,7 +1,13 @@
 // Makes elements.  Strings only ever become text nodes, never markup.
 import { data, isInlined, isSignificant, KIND, noveltyOf } from "./data.js";
 import { labelOf, meaningOf } from "./names.js";
-import { percentText, shareText, signedText, timeText } from "./words.js";
+import {
+	percentText,
+	shareText,
+	signedText,
+	timeText,
+	waitsText,
+} from "./words.js";
 
 /** @param {string} id */
 export function byId(id) {
@@ -88,6 +94,21 @@ export function shareCell(ns, whole) {
 	);
 	made.style.setProperty("--share", `${(100 * ns) / whole.ns}%`);
 	made.title = shareText(ns, whole);
+	return made;
+}
+
+/**
+ * The waits in a time, over a bar on which the whole cell stands for that time.
+ * @param {number} ns
+ * @param {number[]} waits
+ */
+export function waitCell(ns, waits) {
+	const waited = waits[0] + waits[1];
+	if (waited === 0) return cell("waited");
+	const made = cell("waited", timeText(waited));
+	made.style.setProperty("--blocked-end", `${(100 * waits[0]) / ns}%`);
+	made.style.setProperty("--queued-end", `${(100 * waited) / ns}%`);
+	made.title = waitsText(ns, waits);
 	return made;
 }
 

@@ -1,15 +1,17 @@
-// The times and counts of one run, for the whole process or for one thread.
+// The times and counts of one run, for the whole or for one process or thread.
+import { onClock } from "./clock.js";
 import {
 	data,
 	entryOf,
 	isLibrary,
+	isWait,
 	KIND,
 	KNOWS_CALLERS,
 	NO_POSITION,
 	NONE,
 } from "./data.js";
 import { isOneFunction } from "./names.js";
-import { Stacks } from "./stacks.js";
+import { addWaits, Stacks } from "./stacks.js";
 
 /** @typedef {import("./data.js").Base} Run */
 /** @typedef {import("./data.js").Sheet} Sheet */
@@ -23,12 +25,15 @@ import { Stacks } from "./stacks.js";
  * @property {boolean} isRecursive the callee was already on the stack
  */
 
+/** @typedef {Record<"self" | "total", number[]>} Waited the waits in each */
+
 /**
  * @typedef {object} LineCost
  * @property {number} self
  * @property {number} total with all that the line called
  * @property {number} calls that the line made
  * @property {Set<number>} callees
+ * @property {Waited} waits
  */
 
 /** @type {Map<Run, Stacks[]>} plain and folded, each made when first needed */
@@ -49,6 +54,7 @@ export class Figures {
 		this.sheet = sheet;
 		this.stacks = stacks;
 		this.folds = folds;
+		this.isWhole = sheet === run.whole;
 		this.hasStacks = hasStacks(sheet);
 		this.self = new Float64Array(count);
 		this.total = new Float64Array(count);
@@ -73,7 +79,7 @@ export class Figures {
 			},
 		);
 		for (let frame = sheet.firstFrame; frame < sheet.endFrame; frame++)
-			this.self[stacks.fn[frame]] += stacks.self[frame];
+			this.self[stacks.fn[frame]] += stacks.own[frame];
 
 		// Rows have a thread's self times even where it has no stacks.
 		if (!folds) for (const fn of rows.fn) this.self[fn] = 0;
@@ -81,6 +87,32 @@ export class Figures {
 			if (!folds) this.self[fn] += rows.self[row];
 			this.calls[fn] += rows.calls[row];
 		});
+		this.waitsOf = this.waitsBy((frame) => stacks.fn[frame]);
+	}
+
+	/**
+	 * Adds up the waits of the frames that have the same key.
+	 * @param {(frame: number) => number} keyOf NONE passes over a frame
+	 * @returns {(key: number) => Waited}
+	 */
+	waitsBy(keyOf) {
+		const { stacks, sheet } = this;
+		/** @type {Map<number, Waited>} */
+		const found = new Map();
+		/** @param {number} key */
+		const entry = (key) =>
+			entryOf(found, key, () => ({ self: [0, 0], total: [0, 0] }));
+		if (!sheet.waits) return entry;
+		stacks.visitOutermost(sheet, keyOf, (frame, key) =>
+			addWaits(entry(key).total, stacks.waitsAt(frame, "total")),
+		);
+		for (let frame = sheet.firstFrame; frame < sheet.endFrame; frame++)
+			if (isWait(stacks.fn[frame]))
+				addWaits(
+					entry(keyOf(stacks.parent[frame])).self,
+					stacks.waitsAt(frame, "self"),
+				);
+		return entry;
 	}
 
 	/**
@@ -120,10 +152,10 @@ export class Figures {
 
 	/** @param {(arc: number) => void} visit */
 	#visitArcs(visit) {
-		const { thread } = this.sheet;
-		const owners = this.run.arcs.thread;
-		for (let arc = 0; arc < owners.length; arc++)
-			if (thread === NONE || owners[arc] === thread) visit(arc);
+		const { arcs, processOf } = this.run;
+		arcs.thread.forEach((thread, arc) => {
+			if (covers(this.sheet, processOf[thread], thread)) visit(arc);
+		});
 	}
 
 	/**
@@ -154,7 +186,7 @@ export class Figures {
 			this.sheet,
 			(frame) =>
 				stacks.parent[frame] === NONE ||
-				(stacks.isFolded[frame] && !wantsCallers)
+				((stacks.isFolded[frame] || isWait(stacks.fn[frame])) && !wantsCallers)
 					? NONE
 					: otherEnd(stacks.fn[stacks.parent[frame]], stacks.fn[frame]),
 			(frame, other) => {
@@ -182,6 +214,10 @@ export class Figures {
 		const { arcs } = this.run;
 		/** @type {Map<number, LineCost>} */
 		const found = new Map();
+		/** @param {number} frame */
+		const positionOf = (frame) =>
+			stacks.fn[frame] === fn ? stacks.position[frame] : NONE;
+		const waitsOf = this.waitsBy(positionOf);
 		/** @param {number} position */
 		const entry = (position) =>
 			entryOf(found, position, () => ({
@@ -189,17 +225,18 @@ export class Figures {
 				total: 0,
 				calls: 0,
 				callees: new Set(),
+				waits: waitsOf(position),
 			}));
 
 		stacks.visitOutermost(
 			sheet,
-			(frame) => (stacks.fn[frame] === fn ? stacks.position[frame] : NONE),
+			positionOf,
 			(frame, position) => (entry(position).total += stacks.total[frame]),
 		);
 		for (let frame = sheet.firstFrame; frame < sheet.endFrame; frame++) {
 			const parent = stacks.parent[frame];
 			if (stacks.fn[frame] === fn)
-				entry(stacks.position[frame]).self += stacks.self[frame];
+				entry(stacks.position[frame]).self += stacks.own[frame];
 			if (
 				parent !== NONE &&
 				stacks.fn[parent] === fn &&
@@ -218,12 +255,23 @@ export class Figures {
 }
 
 /**
- * Estimated stacks are only of the whole process.
+ * Whether a sheet includes a thread or, if that is NONE, all of a process.
+ * @param {Sheet} sheet
+ * @param {number} process
+ * @param {number} thread
+ */
+export function covers(sheet, process, thread) {
+	if (sheet.thread !== NONE) return sheet.thread === thread;
+	return sheet.process === NONE || sheet.process === process;
+}
+
+/**
+ * Estimated stacks are only of the whole run.
  * @param {Sheet} sheet
  */
 function hasStacks(sheet) {
 	const isEstimate = data.run.isEstimate || data.base?.isEstimate;
-	return KNOWS_CALLERS && (!isEstimate || sheet.thread === NONE);
+	return KNOWS_CALLERS && (!isEstimate || sheet.process === NONE);
 }
 
 /** @type {Map<Sheet, Figures[]>} as knownStacks */
@@ -242,21 +290,25 @@ function figuresOf(run, sheet, folds) {
 }
 
 /** The parts of the state that sidesFor() reads. */
-export const FIGURE_KEYS = /** @type {const} */ (["thread", "folds"]);
+export const FIGURE_KEYS = /** @type {const} */ ([
+	"process",
+	"thread",
+	"showsCpu",
+	"folds",
+]);
 
 /**
  * The figures of a view, and then any that they are compared with.
  * @param {import("./state.js").State} view
  */
-export function sidesFor({ thread, folds }) {
-	const { run, base } = data;
-	const sheet = run.threads[thread] ?? run.whole;
-	const baseSheet = thread === NONE ? base?.whole : base?.threads[thread];
-	const canFold = hasStacks(sheet);
-	const sides = [figuresOf(run, sheet, folds && canFold)];
-	if (base && baseSheet)
-		sides.push(figuresOf(base, baseSheet, folds && canFold));
-	return sides;
+export function sidesFor({ process, thread, showsCpu, folds }) {
+	return [data.run, data.base].flatMap((side) => {
+		if (!side) return [];
+		const run = onClock(side, showsCpu);
+		const part = thread === NONE ? run.processes[process] : run.threads[thread];
+		const sheet = process === NONE && thread === NONE ? run.whole : part;
+		return sheet ? figuresOf(run, sheet, folds && hasStacks(sheet)) : [];
+	});
 }
 
 /** @type {{now: Figures, base?: Figures}} those of the current state */

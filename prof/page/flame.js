@@ -1,7 +1,7 @@
 // The flame graph's pane: what the mouse and the keys do in it.
 import { topBox } from "./boxes.js";
 import { legendItems } from "./colours.js";
-import { isLibrary, NONE } from "./data.js";
+import { isLibrary, isWait, NONE } from "./data.js";
 import { byId, element, isPlainKey } from "./dom.js";
 import { FIGURE_KEYS, shown } from "./figures.js";
 import { labelOf, meaningOf } from "./names.js";
@@ -15,6 +15,7 @@ import {
 	plural,
 	shareText,
 	timeText,
+	waitsText,
 } from "./words.js";
 
 /** @typedef {import("./boxes.js").Box} Box */
@@ -33,9 +34,11 @@ function describeBox(box) {
 	const lines = ["All stacks", shareText(box.ns, totalWhole)];
 	if (fn !== NONE) {
 		lines[0] = labelOf(fn);
-		if (!tree.isInverted)
-			lines[1] += `, self ${timeText(box.sum(({ frame }) => stacks.self[frame]))}`;
+		if (!tree.isInverted && !isWait(fn))
+			lines[1] += `, self ${timeText(box.sum(({ frame }) => stacks.own[frame]))}`;
 	}
+	const waits = isWait(fn) ? "" : waitsText(box.ns, box.waits);
+	if (waits) lines.push(waits);
 	if (tree.sides.length > 1) lines.push(changeSentence(times[1], times[0], fn));
 	if (calls[fn] > 0)
 		lines.push(`calls from anywhere: ${callsText(fn, calls[fn])}`);
@@ -95,9 +98,9 @@ export class Flame {
 
 	/** Unsampled time is shown only beside all the stacks of all the threads. */
 	get #unsampled() {
-		const { run, sheet, hasStacks } = this.top.figures;
+		const { run, sheet, hasStacks, isWhole } = this.top.figures;
 		const showsAll = this.zoomed.fn === NONE && this.top.ns >= sheet.allNs;
-		return hasStacks && showsAll && sheet.thread === NONE ? run.unsampled : 0;
+		return hasStacks && showsAll && isWhole ? run.unsampled : 0;
 	}
 
 	#zoom() {
@@ -142,7 +145,7 @@ export class Flame {
 		byId("flame-extent").style.height = `${this.rows.length * BOX_HEIGHT}px`;
 		byId("flame-empty").hidden = this.rows.length > 0;
 		byId("flame-empty").textContent = !shown.now.hasStacks
-			? "Estimated stacks cannot be divided among threads."
+			? `Estimated stacks cannot be divided among ${state.thread === NONE ? "processes" : "threads"}.`
 			: "There is no time to draw.";
 		this.painter.label(this.rows.flat());
 		this.#mark();
@@ -154,7 +157,10 @@ export class Flame {
 	#mark() {
 		const isMarked = markedFunctions();
 		const { stacks, sheet, folds } = this.top.figures;
-		const folded = isMarked && folds && stacks.foldedTimes(sheet, isMarked);
+		const folded =
+			isMarked &&
+			folds &&
+			stacks.foldedTimes(sheet, isMarked, this.top.tree.time);
 		/** @param {Box} box */
 		const markedTime = (box) => {
 			if (box.fn === NONE) return 0;
@@ -193,7 +199,11 @@ export class Flame {
 			painter.badge(`▲ ${plural(first, "row")} above`, pane.clientWidth);
 		const marked = matches.ranks ? "match" : "in the selected function";
 		byId("legend").replaceChildren(
-			...legendItems(shown.base !== undefined, markedFunctions() ? marked : ""),
+			...legendItems(
+				shown.base !== undefined,
+				this.top.figures.sheet.waits !== undefined,
+				markedFunctions() ? marked : "",
+			),
 		);
 	}
 
@@ -216,7 +226,7 @@ export class Flame {
 			];
 		return [
 			"Unsampled",
-			`${timeText(ns)}, ${percentText(ns, whole.ns + ns)} of all CPU time`,
+			`${timeText(ns)}, ${percentText(ns, whole.ns + ns)} of all ${this.top.figures.sheet.waits ? "elapsed" : "CPU"} time`,
 			"No sample saw it, so the other percentages leave it out.",
 		];
 	}

@@ -5,6 +5,10 @@ import { go, state, watch } from "./state.js";
 
 const helpDialog = /** @type {HTMLDialogElement} */ (byId("help"));
 
+function isInDialog() {
+	return document.querySelector("dialog[open]") !== null;
+}
+
 /** @param {string} id */
 function pressButton(id) {
 	if (byId(id).offsetParent !== null) byId(id).click();
@@ -20,8 +24,7 @@ function keepFocus() {
 		focused instanceof HTMLElement &&
 		focused.offsetParent !== null &&
 		!focused.matches(":disabled");
-	if (!isUsable && !helpDialog.open)
-		byId("table").focus({ preventScroll: true });
+	if (!isUsable && !isInDialog()) byId("table").focus({ preventScroll: true });
 }
 
 /**
@@ -48,6 +51,7 @@ export function listenToKeys(table, source) {
 			searchField.select();
 		},
 		Escape: () => (state.search ? go({ search: "" }) : pressButton("reset")),
+		c: () => pressButton(state.showsCpu ? "elapsed" : "cpu"),
 		f: () => pressButton("fold"),
 		i: () => pressButton("invert"),
 		r: () => pressButton("root"),
@@ -70,7 +74,7 @@ export function listenToKeys(table, source) {
 	});
 	addEventListener("keydown", (event) => {
 		const actions = event.target === searchField ? inSearch : elsewhere;
-		if (helpDialog.open || event.isComposing || !isPlainKey(event)) return;
+		if (isInDialog() || event.isComposing || !isPlainKey(event)) return;
 		if (!Object.hasOwn(actions, event.key)) return;
 		event.preventDefault();
 		actions[event.key]();

@@ -35,6 +35,20 @@ const MEANINGS = new Map([
 			"The time of that part of its caller which lies outside the range.",
 		],
 	],
+	[
+		"<blocked>",
+		[
+			"asleep in the kernel",
+			"Not a function. Its caller was asleep in the kernel, waiting for input, output, a lock or a timer. This counts as the caller's self time.",
+		],
+	],
+	[
+		"<queued>",
+		[
+			"waiting for a CPU",
+			"Not a function. Its caller was ready to run, but had to wait for a CPU. This counts as the caller's self time.",
+		],
+	],
 	["<unknown>", ["not recorded", "Callers that were not recorded."]],
 	[
 		"<spontaneous>",

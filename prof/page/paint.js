@@ -1,5 +1,11 @@
 // Lays the flame graph's boxes out in rows, and paints the rows in view.
-import { changeFill, functionFill, matchFill, neutralFill } from "./colours.js";
+import {
+	changeFill,
+	functionFill,
+	matchFill,
+	neutralFill,
+	waitStroke,
+} from "./colours.js";
 import { isInlined, NONE } from "./data.js";
 import { cutNames, labelOf } from "./names.js";
 import { state } from "./state.js";
@@ -24,6 +30,7 @@ export const BOX_HEIGHT = 19;
 const NARROWEST_BOX = 2;
 const NARROWEST_TILE = 0.5;
 const NARROWEST_CURSOR = 10;
+const WAIT_LINE = 3;
 const BOX_PADDING = 4;
 const FEWEST_LETTERS = 5;
 
@@ -175,6 +182,15 @@ export class Painter {
 			pen.fillStyle = matchFill();
 			pen.fillRect(x + width - part, y, part, BOX_HEIGHT - 1);
 		}
+		// A wait's own box may be rows out of sight, or not in this tree at all.
+		let left = x;
+		box?.waits.forEach((ns, wait) => {
+			const part = (width * ns) / box.ns;
+			if (ns === 0) return;
+			pen.fillStyle = waitStroke(wait);
+			pen.fillRect(left, y + BOX_HEIGHT - 1 - WAIT_LINE, part, WAIT_LINE);
+			left += part;
+		});
 		pen.fillStyle = this.ink;
 		if (isDashed) {
 			pen.globalAlpha = 0.55;

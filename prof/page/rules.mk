@@ -4,8 +4,8 @@
 # Each module comes after those that it imports, so that they can be joined
 # into one by dropping the imports and the word "export".
 PAGE_MODULES = $(patsubst %,prof/page/%.js,data words names dom address state \
-	stacks figures search boxes colours paint flame list table detail \
-	source header controls layout keys main)
+	clock stacks figures search boxes colours paint flame list table \
+	detail source header controls layout keys main)
 PAGE_C = $(O)/prof/page.c
 PROF_OBJECTS += $(PAGE_C:.c=.o)
 

@@ -1,5 +1,5 @@
 // Finds the functions whose name or library, as shown, matches what was typed.
-import { data } from "./data.js";
+import { data, isWait } from "./data.js";
 import { labelOf, stemOf, unmarkedLabelOf } from "./names.js";
 import { state } from "./state.js";
 
@@ -71,6 +71,6 @@ export function findMatches() {
 	}
 	const ranks = new Uint8Array(data.functions.name.length);
 	for (let fn = 0; fn < ranks.length; fn++)
-		if (isMatch(pattern, fn)) ranks[fn] = rankOf(text, fn);
+		if (!isWait(fn) && isMatch(pattern, fn)) ranks[fn] = rankOf(text, fn);
 	matches.ranks = ranks;
 }

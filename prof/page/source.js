@@ -8,7 +8,7 @@ import {
 	NONE,
 	noveltyOf,
 } from "./data.js";
-import { byId, cell, element } from "./dom.js";
+import { byId, cell, element, waitCell } from "./dom.js";
 import { FIGURE_KEYS, hasRow, shown } from "./figures.js";
 import { List } from "./list.js";
 import { briefLabelOf, isOneFunction } from "./names.js";
@@ -132,6 +132,7 @@ function sourceCells({ text, number, cost }) {
 	return [
 		marginCell(cost, "self"),
 		marginCell(cost, "total"),
+		waitCell(cost?.total ?? 0, cost?.waits.total ?? [0, 0]),
 		cell("count", cost?.calls ? countText(cost.calls) : ""),
 		cell("number", String(number)),
 		cell("code", element("code", "", text), ...links),
@@ -164,6 +165,7 @@ export class Source {
 		list.setHeadings([
 			element("span", "margin self", "Self"),
 			element("span", "margin total", "Total"),
+			element("span", "waited", "Waited"),
 			element("span", "count", "Calls"),
 			element("span", "number", "Line"),
 			element("span", "code", "Source"),

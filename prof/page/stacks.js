@@ -1,7 +1,15 @@
 // The tree of stacks of one run, and sums over it.
-import { data, isLibrary, KIND, NONE } from "./data.js";
+import { data, isLibrary, isWait, KIND, NONE, WAITS } from "./data.js";
 
 /** @typedef {import("./data.js").Sheet} Sheet */
+
+/**
+ * @param {number[]} sum a list of waits, which this changes
+ * @param {number[]} waits
+ */
+export function addWaits(sum, waits) {
+	waits.forEach((ns, kind) => (sum[kind] += ns));
+}
 
 /**
  * Folding gives the time of a library's frames to the nearest caller that is
@@ -42,6 +50,27 @@ export class Stacks {
 			this.end[parent] = Math.max(this.end[parent], this.end[frame]);
 		}
 		if (folds) this.#fold();
+
+		/** The self time with that of the frame's waits, as a table has it. */
+		this.own = this.self.slice();
+		for (let frame = 0; frame < count; frame++)
+			if (isWait(this.fn[frame]))
+				this.own[this.parent[frame]] += this.self[frame];
+	}
+
+	/** @type {{self: Float64Array, total: Float64Array}[] | undefined} */
+	#waits;
+
+	/**
+	 * The waits in one of a frame's times.  Only a wait's frame has any in self.
+	 * @param {number} frame
+	 * @param {"self" | "total"} time
+	 */
+	waitsAt(frame, time) {
+		this.#waits ??= WAITS.map((wait) =>
+			this.timesUnder((fn) => data.functions.kind[fn] === KIND[wait]),
+		);
+		return this.#waits.map((times) => times[time][frame]);
 	}
 
 	#fold() {
@@ -67,7 +96,7 @@ export class Stacks {
 		const { fn, end } = this;
 		if (data.functions.kind[fn[frame]] !== KIND.label) return false;
 		for (let next = frame + 1; next < end[frame]; next = end[next])
-			if (!isLibrary(fn[next])) return false;
+			if (!isLibrary(fn[next]) && !isWait(fn[next])) return false;
 		return isLibrary(fn[caller]);
 	}
 
@@ -127,15 +156,24 @@ export class Stacks {
 	 * For each frame, the time of some functions that are folded into it.
 	 * @param {Sheet} sheet
 	 * @param {(fn: number) => boolean} isChosen
+	 * @param {"self" | "total"} time a wait is in its own frame's self time
 	 */
-	foldedTimes(sheet, isChosen) {
+	foldedTimes(sheet, isChosen, time) {
 		const { fn, parent, isFolded, total } = this;
 		const times = new Float64Array(fn.length);
 		this.visitOutermost(
 			sheet,
 			(frame) =>
 				isFolded[frame] && isChosen(fn[frame]) ? parent[frame] : NONE,
-			(frame, caller) => (times[caller] += total[frame]),
+			(frame, caller) => {
+				times[caller] += total[frame];
+				if (time === "total") return;
+				this.visitCallees(frame, (callee) => {
+					if (!isWait(fn[callee])) return;
+					times[callee] = total[callee];
+					times[caller] -= total[callee];
+				});
+			},
 		);
 		return times;
 	}

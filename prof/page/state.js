@@ -7,7 +7,9 @@ import { byId } from "./dom.js";
  * A new member needs a parameter in address.js.
  * @typedef {object} State
  * @property {number} selected a function, or NONE until the table has chosen
+ * @property {number} process an index in run.processes, or NONE for all
  * @property {number} thread an index in run.threads, or NONE for all
+ * @property {boolean} showsCpu the waits are taken out
  * @property {string} search
  * @property {boolean} folds library frames are folded into their callers
  * @property {boolean} isInverted

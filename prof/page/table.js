@@ -1,5 +1,5 @@
 // The table of functions.
-import { data, isLibrary, KIND, NONE } from "./data.js";
+import { data, isLibrary, isWait, KIND, NONE } from "./data.js";
 import {
 	byId,
 	cell,
@@ -8,6 +8,7 @@ import {
 	element,
 	nameParts,
 	shareCell,
+	waitCell,
 } from "./dom.js";
 import { FIGURE_KEYS, hasRow, shown } from "./figures.js";
 import { List } from "./list.js";
@@ -90,6 +91,20 @@ function timeColumns(title, key) {
 	];
 }
 
+/** @param {"self" | "total"} key */
+function waitColumns(key) {
+	const { now } = shown;
+	/** @param {number} fn */
+	const waits = (fn) => now.waitsOf(fn)[key];
+	const column = numberColumn(
+		"Waited",
+		"waited",
+		(fn) => waits(fn)[0] + waits(fn)[1],
+		(fn) => waitCell(now[key][fn], waits(fn)),
+	);
+	return now.sheet.waits ? [{ ...column, key: `${key}-waited` }] : [];
+}
+
 /** @param {number} fn */
 function callsCell(fn) {
 	const made = cell("count spare", callsText(fn, shown.now.calls[fn]));
@@ -125,12 +140,12 @@ function callColumns() {
 	];
 }
 
-/** The functions that have a row for the chosen thread. */
+/** The functions that have a row for the chosen process or thread. */
 function listedFunctions() {
 	const { now, base } = shown;
 	const rows = new Set(now.sheet.rows.fn.concat(base?.sheet.rows.fn ?? []));
-	// A thread's rows lack the functions with only callees' time. Add those.
-	if (state.thread !== NONE)
+	// A part's rows lack the functions with only callees' time. Add those.
+	if (!now.isWhole)
 		for (const fn of data.run.whole.rows.fn.concat(
 			data.base?.whole.rows.fn ?? [],
 		))
@@ -211,7 +226,9 @@ export class Table {
 		this.columns = [
 			NAME_COLUMN,
 			...timeColumns("Self", "self"),
+			...waitColumns("self"),
 			...(shown.now.hasStacks ? timeColumns("Total", "total") : []),
+			...waitColumns("total"),
 			...callColumns(),
 		];
 		this.list.setHeadings(this.columns.map((column) => this.#heading(column)));
@@ -222,7 +239,7 @@ export class Table {
 	get #sortColumn() {
 		const [column] = [
 			state.sort,
-			state.sort.replace("-change", ""),
+			state.sort.replace(/-.*/, ""),
 			"self",
 		].flatMap((wanted) => this.columns.filter(({ key }) => key === wanted));
 		return column;
@@ -283,6 +300,7 @@ export class Table {
 		const { list } = this;
 		const { selected } = state;
 		if (selected === NONE) return;
+		if (isWait(selected)) return list.setCursor(list.cursor, "stay");
 		if (!list.items.includes(selected)) {
 			list.setItems([selected, ...this.found], "");
 		}

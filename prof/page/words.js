@@ -6,6 +6,7 @@ import {
 	KIND,
 	NONE,
 	noveltyOf,
+	WAITS,
 } from "./data.js";
 
 /**
@@ -49,6 +50,26 @@ export function percentText(part, whole) {
 export function shareText(ns, whole) {
 	const of = whole.name && ` of ${whole.name}`;
 	return ns === 0 ? "0" : `${timeText(ns)} (${percentText(ns, whole.ns)}${of})`;
+}
+
+/**
+ * How a time divides; empty if none of it is a wait.
+ * @param {number} ns
+ * @param {number[]} waits
+ */
+export function waitsText(ns, waits) {
+	const running = ns - waits[0] - waits[1];
+	if (running === ns) return "";
+	return [running, ...waits]
+		.flatMap((part, index) =>
+			part > 0 ? `${timeText(part)} ${["running", ...WAITS][index]}` : [],
+		)
+		.join(", ");
+}
+
+/** @param {import("./data.js").Sheet} sheet not the whole */
+export function partNoun(sheet) {
+	return sheet.thread === NONE ? "process" : "thread";
 }
 
 /**

@@ -115,6 +115,10 @@ class Report {
 		return new Report(page);
 	}
 
+	choices() {
+		return this.page.locator("#thread option").allTextContents();
+	}
+
 	async names(pane) {
 		return (await this.rows(pane)).map((row) => row.split("|")[0]).join(" ");
 	}
@@ -138,14 +142,14 @@ class Report {
 	}
 
 	/** A word for the colour that is painted there. */
-	async colour(row, fraction) {
+	async colour(row, fraction, y = 2) {
 		await this.settle();
 		const [red, green, blue] = await this.page.$eval(
 			"#canvas",
 			(canvas, [x, y]) => [
 				...canvas.getContext("2d").getImageData(canvas.width * x, y, 1, 1).data,
 			],
-			[fraction, row * BOX_HEIGHT + 2],
+			[fraction, row * BOX_HEIGHT + y],
 		);
 		if (Math.max(red, green, blue) - Math.min(red, green, blue) < 16)
 			return "grey";

@@ -6,7 +6,7 @@ const { onPage } = require("./browser.cjs");
 
 const STEPS = 30;
 const KEYS = [
-	..."12345irbntfg",
+	..."12345irbntfgc",
 	"ArrowDown",
 	"ArrowDown",
 	"ArrowRight",

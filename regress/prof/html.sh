@@ -183,3 +183,57 @@ test_a_comparison_pairs_functions() {
 	query '.run, .base | .whole.rows | rows | $name[.fn]'
 	equal "$(cat got)" heavy 'the largest change'
 }
+
+test_waits() {
+	waiting_program
+	waiting_run mon.out 4 2 </dev/null
+	make_page --wall
+	query '.run | (.whole, .threads[] | "\(.title):\(.allNs / 1e9)" +
+		(.waits | " \(.blocked / 1e9) \(.queued / 1e9)")),
+	    (.whole.rows | rows | select(.self > 0) |
+		"\($name[.fn]) \(.self / 1e9) \(.waited / 1e9)"),
+	    (.idle | .threads, (.places[] | .threads, .ns / 1e9, .stack[]))'
+	same got <<-EOF
+	:16 12 1
+	Thread 100 (prog):10 6 1
+	Thread 101 (pool):6 6 0
+	read 7 6
+	pause 6 6
+	heavy 3 1
+	3
+	3
+	30
+	worker at prog.c:120
+	pause [libc.so]
+	EOF
+	make_page
+	lacks data 'wait|blocked|queued|pause'
+}
+
+# A sample stands for CPU time, however long the waits beside it are.
+test_the_period_leaves_out_waits() {
+	waiting_program
+	waiting_run mon.out 4 2 </dev/null
+	echo 'pc 0 0 1 0x10010 300 9000000' | waiting_run base.mon 4 2
+	make_page --wall --diff=base.mon
+	query '"\(.run.period / 1e6) \(.base.period / 1e6)"'
+	equal "$(cat got)" '10 20'
+}
+
+test_processes() {
+	pictured_job 6
+	make_page --job
+	query '.run | .processOf as $owner | .threads as $threads | .processes[] |
+	    .process as $process | "\(.title) \(.allNs / 1e9) \(.endFrame - .firstFrame)",
+	    ($threads[] | select($owner[.thread] == $process and
+		.process == $process) | .title)'
+	same got <<-EOF
+	Process 11 (prog) 7 4
+	Thread 11 (prog)
+	Thread 21 (pool)
+	Process 12 (prog) 2 2
+	Thread 12 (prog)
+	Process 10 (prog) 1 1
+	Thread 10 (prog)
+	EOF
+}

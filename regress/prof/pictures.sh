@@ -148,6 +148,88 @@ library_run() {
 	} | profile "$1"
 }
 
+waiting_program() {
+	pictured_program
+	image libc.so 22222222 <<-EOF
+	global read 256
+	global pause 256
+	EOF
+}
+
+# waiting_run FILE READ HEAVY: a watched run, and any lines on standard input.
+#
+#	prog	main > heavy, line 102 (HEAVY s running, 1 s queued)
+#		       heavy, line 104 > read (1 s running, READ s blocked)
+#		       heavy, line 106 > light > read (2 s blocked)
+#	pool	worker > pause (6 s blocked)
+#	spare	three threads that never woke, in worker > pause
+waiting_run() {
+	{
+		cat <<-EOF
+		image $PWD/libc.so 22222222 0
+		thread 101 1 pool
+		thread 0 3 spare
+		idle
+		arc 0 1 0x10020 1 0x10108 3
+		return 0 0 1 0x10020 0 0
+		pc 1 0 1 0x10110 ${3}00 ${3}000000
+		waits 0 1000000
+		return 1 0 1 0x10140 0 0
+		pc 3 0 2 0x10010 100 1000000
+		waits ${2}000000 0
+		return 1 0 1 0x10160 0 0
+		return 5 0 1 0x10320 0 0
+		pc 6 0 2 0x10010 0 0
+		waits 2000000 0
+		return 0 1 1 0x10220 0 0
+		pc 8 1 2 0x10110 0 0
+		waits 6000000 0
+		return 0 2 1 0x10240 0 0
+		pc 10 2 2 0x10110 0 0
+		waits 30000000 0
+		EOF
+		cat
+	} | profile "$1"
+}
+
+# job_process FILE PID: has one thread, and the lines on standard input.
+job_process() {
+	{
+		echo "shape 8 0 1 0x10000 0x10600 image $PWD/prog 11111111 1"
+		echo "thread $2 1 prog fact pid $2 fact started $2 fact job 7"
+		cat
+	} | raw_profile "$1"
+}
+
+# pictured_job HEAVY: three watched processes.
+#
+#	10	main (1 s running, 20 s blocked)
+#	11	main > heavy (HEAVY s), and in thread 21 worker > light (1 s)
+#	12	main > heavy (2 s)
+pictured_job() {
+	pictured_program
+	job_process mon.out 10 <<-EOF
+	pc 0 0 1 0x10010 100 1000000
+	waits 20000000 0
+	EOF
+	job_process mon.out.11 11 <<-EOF
+	thread 21 1 pool
+	arc 0 1 0x10020 1 0x10108 3
+	arc 1 1 0x10220 1 0x10308 7
+	return 0 0 1 0x10020 0 0
+	pc 1 0 1 0x10110 ${1}00 ${1}000000
+	return 0 1 1 0x10220 0 0
+	pc 3 1 1 0x10310 100 1000000
+	waits 0 0
+	EOF
+	job_process mon.out.12 12 <<-EOF
+	arc 0 1 0x10020 1 0x10108 50
+	return 0 0 1 0x10020 0 0
+	pc 1 0 1 0x10110 200 2000000
+	waits 0 0
+	EOF
+}
+
 # many_functions COUNT: each has time of its own, and function N has N + 1 calls.
 # main calls every hundredth, which calls the 99 that follow it.
 many_functions() {

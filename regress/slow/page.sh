@@ -108,6 +108,47 @@ test_other_kinds_of_profile() {
 	browse wander
 }
 
+test_waits() {
+	waiting_program
+	waiting_run mon.out 4 2 </dev/null
+	waiting_run base.mon 1 5 </dev/null
+	waiting_run range.mon 4 2 <<-EOF
+	fact flags 2052
+	range 1 0x10100 0x10140
+	EOF
+	for clock in wall ''; do
+		set -- ${clock:+--wall} prog
+		make_page "${clock}usual" "$@"
+		make_page "${clock}diff" --diff=base.mon "$@"
+		make_page "${clock}only" --only=heavy --hide=light "$@"
+		make_page "${clock}range" "$@" range.mon
+	done
+	browse waits
+	rm usual.html diff.html only.html range.html
+	browse wander
+}
+
+test_processes() {
+	mkdir old large
+	(cd old && pictured_job 3)
+	pictured_job 6
+	make_page job --job prog
+	make_page wall --wall --job prog
+	rm old/mon.out.12
+	exits 0 prof --job --sum=base.mon old/prog old/mon.out
+	make_page diff --job --diff=base.mon prog
+	awk 'BEGIN { while (n++ < 1000) print n }' | while read -r pid; do
+		job_process "large/$pid" "$pid" <<-EOF
+		thread $((pid + 5000)) 1 pool
+		return 0 0 1 0x10020 0 0
+		pc 1 0 1 0x10110 $pid ${pid}000
+		pc 0 1 1 0x10310 1 1000
+		EOF
+	done
+	make_page large --processes prog large/*
+	browse processes
+}
+
 test_very_many_functions() {
 	many_functions 100000
 	make_page many prog
