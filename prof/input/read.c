@@ -118,7 +118,7 @@ read_used_part(const char *path, struct mon_bytes *file, struct refusal *why)
 	    refuse_size(path, PROFILE_LIMIT, why);
 }
 
-/* The date of a profile that no process is writing. */
+/* A live file's clocks stand still while its process is idle. */
 static uint64_t
 date_of_end(const uint64_t *run, uint64_t otherwise)
 {
@@ -141,7 +141,8 @@ parse_input(const char *path, const struct hints *hints, bool adds_waits,
 		&input->profile, why))
 		return false;
 	if (!input->is_running)
-		input->date_ns = date_of_end(run, input->date_ns);
+		input->date_ns = date_of_end(
+		    run, mon_is_live(input->file) ? input->date_ns : 0);
 	name_generated_code(input, hints->advice);
 	if (waits.ownerless_ns >= NOTABLE_NS)
 		advise(hints->advice,

@@ -247,7 +247,9 @@ make_window(const struct pairing *pairing, size_t index, bool is_job,
 	if (earlier != NULL) {
 		if (!subtract_earlier(moment, later, earlier, why))
 			return false;
-		is_wanted |= index == 0 || count_calls(&later->profile.mon) > 0;
+		is_wanted |= index == 0 ||
+		    count_calls(&later->profile.mon) > 0 ||
+		    later->profile.mon.run[MON_CPU_NS] > 0;
 	} else if (is_wanted && was_overlooked(moment, later)) {
 		if (moment->file.profile.mon.run[MON_PID] != 0)
 			return refuse(why,

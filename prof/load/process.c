@@ -115,7 +115,10 @@ add_processes(struct window *window)
 	finish_sum(&sum, total);
 	total->path =
 	    arena_printf(&total->memory, "pid %" PRIu64, options->pid);
-	if (window->family->is_under_prof)
+	/* Where nothing counts calls, the runtime can only have been preloaded.
+	 */
+	if (window->family->has_shared_runtime &&
+	    (total->mon.run[MON_FLAGS] & (MON_HOOKED | MON_TIMED)) == 0)
 		total->mon.run[MON_FLAGS] |= MON_FROM_RUN;
 	if (options->job)
 		total->mon.run[MON_PID] = 0;

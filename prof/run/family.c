@@ -17,10 +17,12 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/glob.h"
 #include "input/gaps.h"
 #include "run/proc.h"
 #include "system/system.h"
 
+#define DIRECTORY_OF_RUN "*/prof.*/prof.*/" /* see make_directory() */
 #define RUNTIME_TEXT "libmon: cannot write "
 #define CURE_FOR_NO_FILE \
 	"start it with PROFDIR set to a directory that it may write"
@@ -56,48 +58,61 @@ note_program(
 }
 
 static void
-note_directory(
-    struct family *family, struct directory directory, struct arena *scratch)
+add_directory(struct family *family, const char *path, bool is_profdir)
 {
-	const char *inside = family->root == NULL ?
-	    NULL :
-	    arena_printf(scratch, "%s%s", family->root, directory.path);
 	uint32_t number;
 
-	if (inside != NULL && is_directory(inside))
-		directory.path = inside;
-	if (!table_add(&family->directory_names,
-		(uint64_t[]){hash_text(directory.path)}, &number))
+	if (!table_add(&family->directory_names, (uint64_t[]){hash_text(path)},
+		&number))
 		return;
-	directory.path = arena_printf(&family->memory, "%s", directory.path);
 	family->directories =
-	    make_room(family->directories, number, sizeof(directory));
-	family->directories[number] = directory;
+	    make_room(family->directories, number, sizeof(struct directory));
+	family->directories[number] =
+	    (struct directory){arena_printf(&family->memory, "%s", path),
+		is_profdir, glob_matches(DIRECTORY_OF_RUN, path)};
 }
 
+/* What to put before the process's paths: "", unless it is in a container. */
+static const char *
+root_of(struct family *family, uint64_t pid, struct arena *scratch)
+{
+	if (is_same_file(
+		proc_path(pid, "ns/mnt", scratch), "/proc/self/ns/mnt"))
+		return "";
+	if (family->root == NULL)
+		family->root = hold(proc_path(pid, "root", scratch), family);
+	return family->root != NULL ? family->root : "";
+}
+
+/*
+ * A server that sets its title overwrites its environment, so the name of a
+ * live file is the better sign of PROFDIR.
+ */
 static void
 note_directories(struct family *family, const struct relative *relative,
     struct arena *scratch)
 {
 	const uint64_t pid = relative->pid;
-	const char *profdir = variable_of(pid, "PROFDIR", scratch);
+	const char *root = root_of(family, pid, scratch);
 	const char *current =
 	    link_target(proc_path(pid, "cwd", scratch), scratch);
-	struct directory directory = {NULL, profdir != NULL,
-	    profdir != NULL && variable_of(pid, "PROFRUN", scratch) != NULL};
+	const char *profdir = variable_of(pid, "PROFDIR", scratch);
 
-	family->is_under_prof |= directory.is_private;
-	if (relative->path != NULL) {
-		directory.path = path_beside(scratch, relative->path, "");
-		note_directory(family, directory, scratch);
-	}
+	if (relative->path != NULL)
+		add_directory(family,
+		    arena_printf(scratch, "%s%s", root,
+			path_beside(scratch, relative->path, "")),
+		    glob_matches("[0-9]*", base_name(relative->path)));
 	if (profdir != NULL && *profdir == '/')
-		directory.path = arena_printf(scratch, "%s/", profdir);
+		add_directory(family,
+		    arena_printf(scratch, "%s%s/", root, profdir), true);
 	else if (current != NULL)
-		directory.path = arena_printf(scratch, "%s/%s%s", current,
-		    profdir != NULL ? profdir : "", profdir != NULL ? "/" : "");
-	if (directory.path != NULL)
-		note_directory(family, directory, scratch);
+		add_directory(family,
+		    arena_printf(scratch, "%s%s/%s", root, current,
+			profdir != NULL ?
+			    arena_printf(scratch, "%s/", profdir) :
+			    ""),
+		    profdir != NULL);
 }
 
 static void
@@ -237,6 +252,7 @@ look_at_mappings(struct family *family, struct relative *relative)
 		relative->error = errno == ENOENT || errno == ESRCH ? 0 : errno;
 	} else {
 		relative->has_shared_runtime = files.has_shared_runtime;
+		family->has_shared_runtime |= files.has_shared_runtime;
 		note_program(family, relative, &scratch);
 		if (!find_live_file(family, relative, &files,
 			relative->program == program, &scratch))
@@ -439,13 +455,11 @@ is_any_recording(const struct family *family)
 static void
 begin_family(struct family *family, const struct process_status *status)
 {
-	const char *root = proc_path(family->pid, "root", &family->memory);
 
 	family->seen.width = family->strangers.width = 1;
 	family->directory_names.width = 1;
 	family->program_inodes.width = 2;
-	if (!is_same_file(root, "/"))
-		family->root = hold(root, family);
+
 	add_relative(family, family->pid, status);
 	look(family, true);
 }

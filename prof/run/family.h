@@ -45,11 +45,11 @@ struct family {
 
 	/* Paths that stay good until prof exits, whatever is done to a file. */
 	struct strings programs;
-	const char *root; /* of the process, if that is not prof's; or NULL */
+	const char *root; /* of the first that is in a container, or NULL */
 
-	bool is_under_prof;
-	bool has_reaped;   /* a child may have come and gone unseen */
-	struct table seen; /* every pid at the last look */
+	bool has_shared_runtime; /* as under prof --run */
+	bool has_reaped;	 /* a child may have come and gone unseen */
+	struct table seen;	 /* every pid at the last look */
 	struct table
 	    strangers; /* every pid that was seen, and is no relative */
 	struct table program_inodes, directory_names;

@@ -24,6 +24,7 @@ enum {
 	CALLS_PER_THREAD = 1000
 };
 
+static char *program;
 static volatile int sink;
 static volatile int churns;
 static pthread_t threads[MOST_THREADS], churners[2];
@@ -182,7 +183,7 @@ tell_worker(long requests)
 
 /* The child serves the requests; with has_exec, as many again after an exec. */
 static void
-run_child(char *program, long requests, int has_exec)
+run_child(long requests, int has_exec)
 {
 	char number[24];
 	const pid_t child = fork();
@@ -198,7 +199,7 @@ run_child(char *program, long requests, int has_exec)
 }
 
 static void
-spawn(char *program, long requests)
+spawn(long requests)
 {
 	char number[24], *arguments[] = {program, number, NULL};
 	pid_t child;
@@ -212,13 +213,19 @@ spawn(char *program, long requests)
 static void
 restart(long writes_first)
 {
+#ifdef PLAIN
+	(void)writes_first;
+#else
 	if (writes_first)
 		monitor(NULL, NULL, NULL, 0, 0);
 	monstartup((void *)serve, (char *)serve + 1);
+#endif
 }
 
+static void *take_orders(void *unused);
+
 static void
-obey(char *program, const char *order, long number)
+obey(const char *order, long number)
 {
 	static const struct {
 		const char *name;
@@ -232,9 +239,13 @@ obey(char *program, const char *order, long number)
 		if (strcmp(order, actions[i].name) == 0)
 			actions[i].action(number);
 	if (strcmp(order, "fork") == 0 || strcmp(order, "forkexec") == 0)
-		run_child(program, number, strcmp(order, "fork") != 0);
+		run_child(number, strcmp(order, "fork") != 0);
 	if (strcmp(order, "spawn") == 0)
-		spawn(program, number);
+		spawn(number);
+	if (strcmp(order, "handover") == 0) {
+		start_thread(take_orders);
+		pthread_exit(NULL);
+	}
 	if (strcmp(order, "cd") == 0)
 		check(chdir("..") == 0);
 	if (strcmp(order, "exec") == 0)
@@ -243,11 +254,26 @@ obey(char *program, const char *order, long number)
 		execl("/", "/", (char *)NULL);
 }
 
-int
-main(int argc, char **argv)
+static void *
+take_orders(void *unused)
 {
 	char order[16], number[24];
 
+	for (;;) {
+		printf("%ld\n", (long)getpid());
+		fflush(stdout);
+		if (scanf("%15s %23s", order, number) != 2 ||
+		    strcmp(order, "exit") == 0)
+			exit(0);
+		obey(order, strtol(number, NULL, 10));
+	}
+	return unused;
+}
+
+int
+main(int argc, char **argv)
+{
+	program = argv[0];
 	if (argc > 1) {
 		serve(strtol(argv[1], NULL, 10));
 		return 0;
@@ -255,12 +281,5 @@ main(int argc, char **argv)
 	start_up();
 	check(pipe(gate) == 0 && pipe(to_workers) == 0 &&
 	    pipe(from_workers) == 0);
-	for (;;) {
-		printf("%ld\n", (long)getpid());
-		fflush(stdout);
-		if (scanf("%15s %23s", order, number) != 2 ||
-		    strcmp(order, "exit") == 0)
-			return 0;
-		obey(argv[0], order, strtol(number, NULL, 10));
-	}
+	take_orders(NULL);
 }

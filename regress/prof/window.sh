@@ -156,6 +156,35 @@ test_a_deleted_live_file_is_read_from_memory() {
 	is_window 5
 }
 
+test_a_process_without_its_first_thread() {
+	server
+	start
+	order handover
+	await grep -q '^State:.Z' "/proc/$pid/status"
+	open_window --pid="$pid"
+	order serve 5
+	close_window
+	is_window 5
+	stop
+}
+
+# The program and its live file are where only the container can see them.
+test_a_process_in_a_container() {
+	server
+	need unshare
+	unshare -mpf true || skip 'namespaces are not allowed here'
+	start unshare -mpf sh -c 'mount -t tmpfs none . && cd "$PWD" &&
+	    cp ../prog own && exec ./own'
+	order worker 3
+	open_window --job --pid="$started"
+	order serve 5
+	order tell 10
+	order fork 100
+	close_window
+	is_window 115
+	stop
+}
+
 test_a_process_under_run() {
 	server
 	start "$BUILD/bin/prof" --output=whole --run "$PWD/prog"
@@ -170,6 +199,20 @@ test_a_process_under_run() {
 	stop
 	window_ends
 	is_window 3
+}
+
+test_a_program_that_was_not_built_for_it() {
+	server
+	build_plain served.c -DPLAIN
+	start "$BUILD/bin/prof" --output=whole --run "$PWD/plain"
+	order early 30
+	open_window --pid="$pid"
+	order late 30
+	close_window
+	contains rows late_work
+	lacks rows early_work
+	lacks advice 'no call was counted|moncc'
+	stop
 }
 
 test_a_replaced_program_keeps_its_names() {
@@ -290,7 +333,7 @@ test_a_timed_window() {
 	is_window 7
 	lacks rows early_work
 	report --pid="$pid" --for=0.2
-	between "$(self main)" 0.19 1e9 'the wait in main'
+	between "$(self take_orders)" 0.19 1e9 'the wait for an order'
 	stop
 }
 
