@@ -178,7 +178,7 @@ check_profile_destination(const char *path, const struct inputs *inputs,
     struct refusal *why)
 {
 	return (is_among(path, inputs->named) && !wants_window(options)) ||
-	    is_moment(options, path) ||
+
 	    (options->diff != NULL && is_same_file(path, options->diff)) ||
 	    !is_input(path, report, options) ||
 	    refuse(why,

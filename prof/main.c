@@ -95,14 +95,15 @@ why_withheld(const struct task *task, const char *path, bool is_refused)
 	return NULL;
 }
 
-/* The file of --since gets the present moment, for the next window. */
+/* This comes last, so that a window without a report is part of the next. */
 static bool
-save_whole(struct task *task, const char *path, struct refusal *why)
+move_moment(struct task *task, struct refusal *why)
 {
 	struct inputs *inputs = &task->inputs;
 
-	return save_profile(
-	    &inputs->whole, objects_of_whole(inputs), path, task->advice, why);
+	return inputs->whole.path == NULL ||
+	    save_profile(&inputs->whole, objects_of_whole(inputs),
+		task->options->since, task->advice, why);
 }
 
 /* A sum that takes the place of a saved profile is saved too. */
@@ -113,7 +114,7 @@ write_one_profile(struct task *task, const char *path, bool has_names,
 	const struct inputs *inputs = &task->inputs;
 	const char *reason;
 
-	if (path == NULL)
+	if (path == NULL || is_moment(task->options, path))
 		return true;
 	if (!check_profile_destination(
 		path, inputs, report, task->options, why))
@@ -124,8 +125,7 @@ write_one_profile(struct task *task, const char *path, bool has_names,
 		task->is_withheld = true;
 		return true;
 	}
-	if (is_moment(task->options, path))
-		return save_whole(task, path, why);
+
 	if (!(has_names || occupant_of(path).is_saved ?
 		    save_profile(&inputs->profile, inputs->objects, path,
 			task->advice, why) :
@@ -204,7 +204,8 @@ report_and_write(struct task *task, struct refusal *why)
 	done = options->diff == NULL ||
 	    check_comparison(task, &stages.report, why);
 	done = write_profiles(task, &stages.report, !done, why) &&
-	    write_report(&stages.report, options, task->advice, why);
+	    write_report(&stages.report, options, task->advice, why) &&
+	    move_moment(task, why);
 	if (options->diff != NULL)
 		free_stages(&base);
 	free_stages(&stages);

@@ -39,12 +39,21 @@ read_since(struct window *window)
 
 	if (path == NULL)
 		return true;
-	if (file_exists(path) || !replaces_moment(window->options))
+	if (!replaces_moment(window->options))
 		return read_moment(path, &window->moment, window->why);
-	advise(window->advice,
-	    "%s did not exist, so this window is from the start of the run",
-	    path);
-	return true;
+	if (!file_exists(path)) {
+		advise(window->advice,
+		    "%s did not exist, so this window is from the start of the "
+		    "run",
+		    path);
+		return true;
+	}
+	return read_moment(path, &window->moment, window->why) &&
+	    (!window->moment.file.is_running ||
+		refuse(window->why,
+		    "%s: a live file in use, which prof will not replace; "
+		    "choose another name",
+		    path));
 }
 
 static void

@@ -81,7 +81,23 @@ bool read_family(struct family *family, struct sought sought,
 
 void free_family(struct family *family);
 
-/* For read_family(): adds what is in the directories.  See leavings.c. */
+/* relative.c */
+
+/* Unless it is thorough, it trusts a live file that has not ended. */
+void look_at_relative(
+    struct family *family, struct relative *relative, bool is_thorough);
+
+/* It has a live file.  ended_ns is as for read_live_input(). */
+bool read_relative(const struct relative *relative, uint64_t ended_ns,
+    struct advice *advice, struct readings *readings);
+void close_live_file(struct relative *relative);
+
+/* Why it has no live file that prof can read; NULL if it lacks the runtime. */
+const char *why_unread(struct family *family, const struct relative *relative);
+
+/* leavings.c */
+
+/* Adds the recordings that have ended, and those of orphans. */
 void read_leavings(struct family *family, struct sought sought,
     struct readings *readings, uint64_t *lost);
 

@@ -25,7 +25,7 @@ struct search {
 	struct readings *readings;
 	struct table read; /* the pid and start of each of those */
 	struct table known, pids, jobs;
-	uint64_t doubtful;
+	struct table doubtful; /* a directory may be known by two names */
 	struct leaving *leavings;
 	size_t count;
 };
@@ -128,6 +128,7 @@ is_of_family(struct search *search, const struct leaving *leaving)
 {
 	const struct family *family = search->family;
 	const uint64_t *run = leaving->run;
+	uint32_t number;
 
 	if (has(&search->pids, &run[MON_PID]) ||
 	    has(&search->known, (uint64_t[]){run[MON_PID], run[MON_STARTED]}))
@@ -143,7 +144,7 @@ is_of_family(struct search *search, const struct leaving *leaving)
 	if (has(&search->jobs, &run[MON_JOB]) || leaving->directory->is_private)
 		return true;
 	if (leaving->directory->is_profdir && search->sought.after_ns == 0)
-		search->doubtful++;
+		table_add(&search->doubtful, &leaving->started, &number);
 	return leaving->directory->is_profdir && search->sought.after_ns != 0;
 }
 
@@ -176,7 +177,8 @@ read_leavings(struct family *family, struct sought sought,
 {
 	struct readings running = *readings;
 	struct search search = {family, sought, readings, .read.width = 2,
-	    .known.width = 2, .pids.width = 1, .jobs.width = 1};
+	    .known.width = 2, .pids.width = 1, .jobs.width = 1,
+	    .doubtful.width = 1};
 	uint32_t number;
 
 	*readings = (struct readings){0};
@@ -202,13 +204,14 @@ read_leavings(struct family *family, struct sought sought,
 	for (size_t i = 0; i < search.count; i++)
 		if (is_of_family(&search, &search.leavings[i]))
 			read_leaving(&search, &search.leavings[i]);
-	if (search.doubtful > 0)
+	if (search.doubtful.count > 0)
 		advise(family->advice,
 		    "programs that have ended, and may or may not descend from "
-		    "pid %" PRIu64 ", are left out: %" PRIu64
-		    "; name their files in PROFDIR to read them",
-		    family->pid, search.doubtful);
-	*lost += search.doubtful;
+		    "pid %" PRIu64 ", are left out: %zu; name their files in "
+				   "PROFDIR to read them",
+		    family->pid, search.doubtful.count);
+	*lost += search.doubtful.count;
+	table_free(&search.doubtful);
 	free(search.leavings);
 	table_free(&search.read);
 	table_free(&search.known);

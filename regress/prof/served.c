@@ -2,7 +2,6 @@
  * A server for the tests of windows.  It reads orders from its standard input,
  * each a word and a number, and answers each with a line once it is done.
  */
-#define _GNU_SOURCE
 
 #include <sys/wait.h>
 
@@ -23,6 +22,8 @@ enum {
 	MOST_THREADS = 2000,
 	CALLS_PER_THREAD = 1000
 };
+
+extern char **environ; /* NOLINT(readability-redundant-*) */
 
 static char *program;
 static volatile int sink;

@@ -173,6 +173,7 @@ test_a_process_in_a_container() {
 	server
 	need unshare
 	unshare -mpf true || skip 'namespaces are not allowed here'
+	# shellcheck disable=SC2016 # for the inner shell
 	start unshare -mpf sh -c 'mount -t tmpfs none . && cd "$PWD" &&
 	    cp ../prog own && exec ./own'
 	order worker 3
@@ -189,6 +190,7 @@ test_a_process_under_run() {
 	server
 	start "$BUILD/bin/prof" --output=whole --run "$PWD/prog"
 	order serve 7
+	refuses 'a descendant is; give --job' prof --pid="$started"
 	open_window --job --pid="$started"
 	order serve 5
 	order forkexec 10
@@ -404,6 +406,18 @@ test_descendants_begin_end_and_exec() {
 	done
 }
 
+# Nothing in a PROFDIR says who started a program.
+test_programs_of_unknown_descent_are_mentioned() {
+	server
+	start env PROFDIR=. "$PWD/prog"
+	order fork 3
+	order spawn 10
+	report --job --pid="$pid"
+	called handle 3
+	contains advice 'may or may not descend .* left out: 1;'
+	stop
+}
+
 test_a_stranger_in_the_directory_is_no_descendant() {
 	server
 	start
@@ -495,10 +509,15 @@ test_a_wrong_moment_is_refused_and_kept() {
 	order serve 7
 	report --pid="$pid" --save=moment
 	cp moment copy
+	order serve 1
 	refuses 'moment: it has calls or time that early lacks' \
 	    prof --since=moment --save=moment prog early
 	refuses 'absent: no such file' prof --pid="$pid" --since=absent
 	refuses 'own input' prof --pid="$pid" --since=moment --output=moment
+	refuses 'No such file' \
+	    prof --pid="$pid" --since=moment --save=moment --output=absent/report
+	refuses 'a live file in use' prof --pid="$pid" \
+	    --since=home/mon.out.live --save=home/mon.out.live
 	refuses 'would replace a file' \
 	    prof --since=moment --save=home/mon.out.live prog home/mon.out.live
 	stop
