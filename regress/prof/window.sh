@@ -4,6 +4,7 @@
 
 server() {
 	need_native 'the process is the emulator'
+	case $PROF in *' '*) skip 'an emulator hides the state of prof' ;; esac
 	[ -d /proc/self/task ] || skip '--pid needs Linux'
 	build served.c "${@:--p}"
 }
