@@ -81,6 +81,7 @@ enum mon_fact {
 	MON_CHILDREN_HELD,
 	MON_LEFT_OUT,  /* processes whose calls prof knew to be missing */
 	MON_EXCESS_NS, /* by which the samples were scaled down to MON_CPU_NS */
+	MON_UNWATCHED_NS, /* the waits of processes that --wall never saw */
 	MON_FACTS
 };
 

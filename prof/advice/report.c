@@ -157,8 +157,7 @@ explain_comparison(const struct report *report, const struct options *options,
 	const uint64_t base_runs = base->profile->mon.run[MON_RUNS];
 
 	explain_base(base, options, advice);
-	if (has_flag(report, MON_TIMED) != has_flag(base, MON_TIMED) &&
-	    !options->has_gate)
+	if (is_elapsed(report) != is_elapsed(base) && !options->has_gate)
 		advise(advice,
 		    "%s: only one of the two was timed, so elapsed time is "
 		    "compared with CPU time",

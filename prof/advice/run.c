@@ -107,7 +107,9 @@ explain_rate(const struct report *report, struct advice *advice)
 static void
 explain_cpu_time(const struct report *report, struct advice *advice)
 {
-	const double share = percent_of(report->unsampled_ns, report->total_ns);
+	const double share = percent_of(report->unsampled_ns,
+	    mon_saturating_add(
+		running_ns(report->sampled), report->unsampled_ns));
 	const uint64_t blocked = report->profile->mon.run[MON_MASKED_NS];
 	const uint64_t masked =
 	    blocked < report->unsampled_ns ? blocked : report->unsampled_ns;
@@ -128,6 +130,18 @@ explain_cpu_time(const struct report *report, struct advice *advice)
 		advise(advice,
 		    "%.3f s (%.1f%%) of CPU time is unsampled and in no row",
 		    seconds_of(report->unsampled_ns), share);
+}
+
+static void
+explain_unwatched(const struct report *report, struct advice *advice)
+{
+	const uint64_t ns = report->profile->mon.run[MON_UNWATCHED_NS];
+
+	if (report->frames->shows_waits && is_notable(report, ns))
+		advise(advice,
+		    "%.3f s of waits is in no row: it is of processes that "
+		    "ended before prof could look at them",
+		    seconds_of(ns));
 }
 
 /* Whether the run took over twice as long as this, and notably longer. */
@@ -235,6 +249,7 @@ explain_times(const struct report *report, const struct options *options,
 			explain_samples(report, options, advice);
 		explain_rate(report, advice);
 		explain_cpu_time(report, advice);
+		explain_unwatched(report, advice);
 		explain_in_step(report, advice);
 	}
 }

@@ -110,6 +110,24 @@ add_place(struct frames *frames, const bool *is_wanted, struct mon_place place)
 		    (uint64_t[]){place.image, place.address}, &number);
 }
 
+/* Without --wall, a stack that only waited is in no view. */
+static bool *
+find_shown(const struct frames *frames)
+{
+	const struct mon_profile *mon = &frames->profile.mon;
+	bool *is_shown = allocate(mon->context_count, sizeof(*is_shown));
+
+	for (size_t i = mon->context_count; i-- > 0;) {
+		const struct mon_context *context = &mon->contexts[i];
+
+		is_shown[i] |= frames->shows_waits || context->self_ns > 0 ||
+		    context->count > 0;
+		if (is_shown[i] && context->parent != 0)
+			is_shown[context->parent - 1] = true;
+	}
+	return is_shown;
+}
+
 /* Chooses the addresses to look up, in the images that are wanted. */
 static void
 list_places(
@@ -118,15 +136,17 @@ list_places(
 	const struct mon_profile *mon = &frames->profile.mon;
 	const bool has_callers = needs_callers(options);
 	bool *is_used = find_used(frames);
+	bool *is_shown = find_shown(frames);
 
 	for (size_t i = 0; i < mon->context_count; i++) {
 		const struct mon_context *context = &mon->contexts[i];
 
-		if (has_callers || context->self_ns > 0)
+		if (has_callers ? is_shown[i] : context->self_ns > 0)
 			add_place(frames, is_wanted, place_of(context));
-		if (has_callers)
+		if (has_callers && is_shown[i])
 			add_place(frames, is_wanted, before(context->site));
 	}
+	free(is_shown);
 	for (size_t i = 0; has_callers && i < mon->arc_count; i++)
 		add_place(frames, is_wanted,
 		    before(return_address_of(&frames->profile, &mon->arcs[i])));
@@ -203,11 +223,13 @@ add_labels(struct frames *frames)
 }
 
 static void
-add_waits_to_times(struct frames *frames)
+add_waits_to_times(struct frames *frames, const struct profile *other)
 {
 	struct mon_profile *mon = &frames->profile.mon;
 
 	frames->shows_waits = true;
+	if (other != NULL)
+		match_idle_threads(mon, &other->mon, &frames->memory);
 	mon->contexts = arena_copy(&frames->memory, mon->contexts,
 	    mon->context_count, sizeof(*mon->contexts));
 	for (size_t i = 0; i < mon->context_count; i++) {
@@ -232,7 +254,7 @@ list_frames(const struct profile *profile, const struct profile *other,
 	    .places.width = 2};
 	spread_histograms(frames);
 	if (options->wall && (profile->mon.run[MON_FLAGS] & MON_WATCHED) != 0)
-		add_waits_to_times(frames);
+		add_waits_to_times(frames, other);
 	list_parts(&profile->mon, options, frames->parts, &frames->memory);
 	if (options->symbols != NULL &&
 	    (options->lines || options->annotate || options->inlining))

@@ -111,12 +111,6 @@ is_wait_label(const struct frames *frames, uint32_t function)
 	return function == frames->blocked || function == frames->queued;
 }
 
-static inline bool
-is_idle(const struct mon_thread *thread)
-{
-	return (thread->flags & MON_THREAD_IDLE) != 0;
-}
-
 /* The innermost frame of the call instruction before a return address. */
 struct frame frame_before(const struct frames *frames, struct mon_place place);
 

@@ -130,3 +130,60 @@ list_parts(const struct mon_profile *mon, const struct options *options,
 			parts[i].items[j].title = title_of(
 			    &parts[i].items[j], (enum division)i, arena);
 }
+
+/* By how many threads of a name one run has more than the other. */
+struct surplus {
+	double idle, awake;
+};
+
+static struct surplus *
+surplus_of(struct table *names, struct surplus *all,
+    const struct mon_profile *mon, const struct mon_thread *thread)
+{
+	const bool is_usual = strcmp(thread->name, mon->threads->name) == 0;
+	uint32_t number;
+
+	table_add(names, (uint64_t[]){hash_text(is_usual ? "" : thread->name)},
+	    &number);
+	return &all[number];
+}
+
+static void
+count_threads(struct table *names, struct surplus *all,
+    const struct mon_profile *mon, double sign)
+{
+	for (size_t i = 0; i < mon->thread_count; i++) {
+		const struct mon_thread *thread = &mon->threads[i];
+		struct surplus *surplus = surplus_of(names, all, mon, thread);
+
+		*(is_idle(thread) ? &surplus->idle : &surplus->awake) +=
+		    sign * (double)thread->merged;
+	}
+}
+
+void
+match_idle_threads(struct mon_profile *mon, const struct mon_profile *other,
+    struct arena *arena)
+{
+	struct table names = {.width = 1};
+	struct surplus *all =
+	    allocate(mon->thread_count + other->thread_count, sizeof(*all));
+
+	mon->threads = arena_copy(
+	    arena, mon->threads, mon->thread_count, sizeof(*mon->threads));
+	count_threads(&names, all, mon, 1);
+	count_threads(&names, all, other, -1);
+	for (size_t i = 0; i < mon->thread_count; i++) {
+		struct mon_thread *thread = &mon->threads[i];
+		struct surplus *surplus = surplus_of(&names, all, mon, thread);
+
+		if (!is_idle(thread) || surplus->idle <= 0 ||
+		    surplus->awake >= 0)
+			continue;
+		thread->flags &= ~(uint32_t)MON_THREAD_IDLE;
+		surplus->idle -= (double)thread->merged;
+		surplus->awake += (double)thread->merged;
+	}
+	table_free(&names);
+	free(all);
+}

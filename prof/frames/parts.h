@@ -34,7 +34,20 @@ has_parts(const struct options *options)
 	return options->threads || options->processes;
 }
 
+static inline bool
+is_idle(const struct mon_thread *thread)
+{
+	return (thread->flags & MON_THREAD_IDLE) != 0;
+}
+
 void list_parts(const struct mon_profile *mon, const struct options *options,
     struct parts parts[DIVISIONS], struct arena *arena);
+
+/*
+ * A thread that woke in the other run is not idle in this one, or all its waits
+ * would seem a change.  mon gets a copy of its threads.
+ */
+void match_idle_threads(struct mon_profile *mon,
+    const struct mon_profile *other, struct arena *arena);
 
 #endif

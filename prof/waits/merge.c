@@ -239,6 +239,10 @@ add_waits(struct watcher *watcher, struct profile *profile)
 	mon->contexts = copy_with_room(
 	    mon->contexts, mon->context_count, sizeof(*mon->contexts));
 	add_processes(&merger, watcher);
+	if (merger.process == NULL &&
+	    mon->run[MON_WALL_NS] > mon->run[MON_CPU_NS])
+		mon->run[MON_UNWATCHED_NS] =
+		    mon->run[MON_WALL_NS] - mon->run[MON_CPU_NS];
 	spread_queue_time(&merger);
 	mon->images = move_to_arena(
 	    arena, mon->images, mon->image_count, sizeof(*mon->images));

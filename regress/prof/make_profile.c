@@ -33,7 +33,7 @@ static const char *const facts[] = {"flags", "pid", "parent", "started",
     "slow_threads", "refused_starts", "deep_stacks", "waiting_ns", "in_step_ns",
     "uncounted_images", "coroutine_switches", "vfork_calls", "job",
     "doubtful_ns", "span_ns", "masked_ns", "calling_children", "children_held",
-    "left_out", "excess_ns", NULL};
+    "left_out", "excess_ns", "unwatched_ns", NULL};
 static const char *const kinds[] = {
     "", "pc", "return", "hook", "gap", "entry", NULL};
 

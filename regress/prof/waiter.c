@@ -143,11 +143,17 @@ handle(int way)
 		exit(1);
 }
 
+static inline __attribute__((always_inline)) void
+doze(void)
+{
+	pause();
+}
+
 KEPT void *
 stay_idle(void *unused)
 {
 	for (;;)
-		pause();
+		doze();
 	return unused;
 }
 

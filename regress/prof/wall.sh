@@ -134,6 +134,43 @@ test_waits_are_saved_added_and_compared() {
 	refuses 'plain: it has no waits' prof --wall --diff=plain prog
 }
 
+test_a_thread_that_woke_in_one_run_is_idle_in_neither() {
+	usual_program
+	for run in idle woke; do
+		profile "$run" <<-EOF
+		pc 0 0 1 0x10110 250 1000000
+		thread 101 1 pool
+		$([ "$run" = woke ] || echo idle)
+		pc 0 1 1 0x10510 0 0
+		waits 9000000 0
+		thread 102 1 pool
+		idle
+		pc 0 2 1 0x10510 0 0
+		waits 9000000 0
+		EOF
+	done
+	for pair in 'idle woke' 'woke idle'; do
+		exits 0 prof --wall --diff="${pair% *}" --format=json prog "${pair#* }"
+		table diff name base_seconds seconds >got
+		contains got '^never 9 9$'
+	done
+}
+
+test_waits_that_were_not_seen_are_stated() {
+	usual_program
+	profile mon.out <<-EOF
+	fact unwatched_ns 500000000
+	fact unsampled_ns 1000000000
+	pc 0 0 1 0x10110 250 1000000
+	waits 8000000 0
+	EOF
+	exits 0 prof --wall prog
+	contains err '0\.500 s of waits is in no row'
+	contains err '1\.000 s \(50\.0%\) of CPU time is unsampled'
+	exits 0 prof prog
+	lacks err 'of waits'
+}
+
 # worker FILE PID SECONDS [JOB]
 worker() {
 	[ -f prog ] || usual_program

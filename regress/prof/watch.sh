@@ -55,9 +55,12 @@ test_a_counted_program_has_its_calls_and_the_line_that_waited() {
 	exits 0 prof --wall --top=100 saved
 	sed -n '/^Threads.*Never woke/,$p' out >idle
 	contains idle '^ +1 .* [_a-z]*pause'
+	contains idle ' doze .*at waiter\.c'
 	contains idle ' stay_idle at waiter\.c'
 	exits 0 prof --wall --format=folded saved
 	has_whole_waits
+	exits 0 prof --inline --graph saved
+	lacks out doze
 }
 
 test_a_child_that_execs_is_watched() {
