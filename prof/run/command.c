@@ -16,6 +16,7 @@
 #include <unistd.h>
 
 #include "run/job.h"
+#include "system/system.h"
 
 #define SECOND_NS UINT64_C(1000000000)
 
@@ -39,7 +40,7 @@ static const int caught[] = {
 static struct sigaction first_actions[COUNT_OF(caught)];
 static sigset_t first_mask, waiting_mask;
 
-/* The signals are blocked except in pause_for(), so these need no more care. */
+/* Signals come only in pause_with_signals(), so these need no more care. */
 static pid_t recipient;
 static bool is_interrupted;
 
@@ -95,15 +96,6 @@ release_signals(struct job *job)
 	restore_signals();
 }
 
-static uint64_t
-wall_ns(void)
-{
-	struct timespec now = {0};
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return (uint64_t)now.tv_sec * SECOND_NS + (uint64_t)now.tv_nsec;
-}
-
 /* Of all the descendants that have been waited for. */
 static uint64_t
 children_cpu_ns(void)
@@ -118,7 +110,7 @@ children_cpu_ns(void)
 
 /* Any signal cuts it short, SIGCHLD among them. */
 static void
-pause_for(uint64_t ns)
+pause_with_signals(uint64_t ns)
 {
 	const struct timespec length = {
 	    (time_t)(ns / SECOND_NS), (long)(ns % SECOND_NS)};
@@ -192,19 +184,19 @@ reap_children(struct job *job)
 static void
 wait_for_command(struct job *job)
 {
-	uint64_t pause_ns = LEAST_PAUSE_NS, next_look = wall_ns() + pause_ns;
+	uint64_t pause_ns = LEAST_PAUSE_NS, next_look = steady_ns() + pause_ns;
 	uint64_t next_watch = job->watcher != NULL ? 0 : UINT64_MAX;
 
 	for (recipient = job->child; recipient != 0; reap_children(job)) {
-		const uint64_t now = wall_ns();
+		const uint64_t now = steady_ns();
 		const clock_t before = clock();
 
 		if (now >= next_watch) {
-			next_watch = look_at_waits(job, false) + wall_ns();
+			next_watch = look_at_waits(job, false) + steady_ns();
 			continue;
 		}
 		if (now < next_look) {
-			pause_for(
+			pause_with_signals(
 			    (next_look < next_watch ? next_look : next_watch) -
 			    now);
 			continue;
@@ -221,7 +213,7 @@ wait_for_command(struct job *job)
 bool
 run_command(struct job *job, struct refusal *why)
 {
-	const uint64_t cpu_before = children_cpu_ns(), began = wall_ns();
+	const uint64_t cpu_before = children_cpu_ns(), began = steady_ns();
 	int error;
 
 	begin_watch(job);
@@ -237,12 +229,12 @@ run_command(struct job *job, struct refusal *why)
 	}
 	overlook(job, start_witness(job));
 	wait_for_command(job);
-	job->wall_ns = wall_ns() - began;
+	job->wall_ns = steady_ns() - began;
 	if (job->watcher != NULL)
 		look_at_waits(job, true);
 	while ((job->has_survivors = look_at_processes(job)) &&
-	    wall_ns() - began < job->wall_ns + GRACE_NS) {
-		pause_for(GRACE_NS / 10);
+	    steady_ns() - began < job->wall_ns + GRACE_NS) {
+		pause_with_signals(GRACE_NS / 10);
 		reap_children(job);
 	}
 	job->cpu_ns = children_cpu_ns() - cpu_before;

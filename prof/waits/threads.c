@@ -8,7 +8,6 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "waits/watcher.h"
@@ -22,15 +21,6 @@ enum {
 	KEPT_THREADS = 256,	/* that have ended, as in the runtime */
 	STALE_MAPPINGS_NS = 1000000000
 };
-
-uint64_t
-now_ns(void)
-{
-	struct timespec now = {0};
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
-}
 
 static bool
 read_text(int descriptor, char *text, size_t size)
@@ -110,7 +100,7 @@ read_clocks(
 	if (!read_task_file(pid, thread, CLOCKS, text))
 		return false;
 	*reading = (struct reading){
-	    .now_ns = now_ns(), .run_ns = strtoull(text, &rest, 10)};
+	    .now_ns = steady_ns(), .run_ns = strtoull(text, &rest, 10)};
 	reading->queue_ns = strtoull(rest, &rest, 10);
 	reading->slices = strtoull(rest, NULL, 10);
 	return true;
@@ -198,9 +188,9 @@ find_stack(struct watcher *watcher, struct watched_process *process,
 	copy_stack(watcher->walker, space, sp);
 	is_torn = !read_registers(process->pid, thread, &sp_after, &pc_after) ||
 	    sp_after != sp || pc_after != pc;
-	if (now_ns() - process->mapped_at > STALE_MAPPINGS_NS) {
+	if (steady_ns() - process->mapped_at > STALE_MAPPINGS_NS) {
 		read_mappings(space, &watcher->files);
-		process->mapped_at = now_ns();
+		process->mapped_at = steady_ns();
 	}
 	if (*thread->name == '\0' &&
 	    read_proc(thread->name, sizeof(thread->name), TASK "/comm",

@@ -62,7 +62,7 @@ start_watching(struct refusal *why)
 	watcher = allocate(1, sizeof(*watcher));
 	watcher->pids.width = 1;
 	watcher->short_waits = 1;
-	watcher->last_wait_began = now_ns();
+	watcher->last_wait_began = steady_ns();
 	watcher->walker = new_walker(&watcher->files);
 	return watcher;
 }
@@ -102,7 +102,7 @@ cpu_ns(void)
 bool
 is_search_due(struct watcher *watcher)
 {
-	const uint64_t now = now_ns(), before = watcher->searched_at;
+	const uint64_t now = steady_ns(), before = watcher->searched_at;
 	char text[128];
 	const char *word;
 	uint64_t newest;
@@ -186,7 +186,7 @@ look_at_process(struct watcher *watcher, size_t index, bool is_last)
 {
 	struct watched_process *process = &watcher->processes[index];
 	struct watched_threads *live = &process->live;
-	const uint64_t now = now_ns();
+	const uint64_t now = steady_ns();
 	bool has_execed = false;
 	size_t kept = 0;
 
@@ -227,7 +227,7 @@ look_at_process(struct watcher *watcher, size_t index, bool is_last)
 static uint64_t
 choose_pause(struct watcher *watcher, uint64_t cost_ns)
 {
-	uint64_t ns = (now_ns() - watcher->last_wait_began) / AGE_PER_PAUSE;
+	uint64_t ns = (steady_ns() - watcher->last_wait_began) / AGE_PER_PAUSE;
 
 	if (ns > SLOW_PAUSE_NS || watcher->short_waits < COMMON)
 		ns = SLOW_PAUSE_NS;
@@ -245,7 +245,7 @@ look_at_threads(struct watcher *watcher, bool is_last)
 	size_t kept = 0, threads = 0;
 
 	if (watcher->is_searching)
-		watcher->next_search = now_ns() +
+		watcher->next_search = steady_ns() +
 		    (cpu_ns() - watcher->search_began) * SEARCH_PAUSE_PER_COST;
 	watcher->is_searching = watcher->saw_short_wait = false;
 	for (size_t i = 0; i < watcher->live_count; i++) {

@@ -3,6 +3,7 @@
 #define PROF_WAITS_WATCHER_H
 
 #include "format/live.h"
+#include "system/system.h"
 #include "waits/ledger.h"
 #include "waits/stacks.h"
 #include "waits/waits.h"
@@ -64,8 +65,6 @@ struct watcher {
 };
 
 /* threads.c */
-
-uint64_t now_ns(void);
 
 /* Reads a small file of /proc as text.  Sets errno if it cannot. */
 bool read_proc(char *text, size_t size, const char *format, ...) PRINTF_LIKE(3);
