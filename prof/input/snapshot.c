@@ -48,9 +48,17 @@ struct survey {
 struct copier {
 	const struct live_source *source;
 	bool is_swapped;
-	struct survey first, before, after;
+	struct survey first, last; /* before any copy; after the last one */
+	struct survey before, after;
+
+	/*
+	 * One of the first two.  A survey is not instantaneous, so it may show
+	 * a move as done, and yet lack the chunk that took the counts.  Hence
+	 * a thread must have been steady since an earlier one.
+	 */
+	const struct survey *baseline;
 	struct mon_bytes copy;
-	bool *is_unsteady; /* of each row in after */
+	bool *is_unsteady; /* of each row in before */
 };
 
 static bool
@@ -225,7 +233,24 @@ static bool
 is_old(const struct copier *copier, size_t row)
 {
 	return row < copier->first.row_count &&
-	    is_same_thread(&copier->first.rows[row], &copier->before.rows[row]);
+	    row < copier->baseline->row_count &&
+	    is_same_thread(
+		&copier->first.rows[row], &copier->baseline->rows[row]);
+}
+
+/* A young thread that has ended may be in the middle of its move. */
+static bool
+is_steady(const struct copier *copier, size_t row)
+{
+	const struct row *now = &copier->after.rows[row], *then;
+
+	if (now->id == 0) /* the shared row */
+		return true;
+	if (row >= copier->baseline->row_count)
+		return false;
+	then = &copier->baseline->rows[row];
+	return is_same_thread(then, now) && then->has_ended == now->has_ended &&
+	    (!then->has_ended || is_old(copier, row));
 }
 
 static void
@@ -235,20 +260,14 @@ mark_unsteady(struct copier *copier, uint64_t row)
 		copier->is_unsteady[row] = true;
 }
 
-/*
- * Marks the threads that ended, or were replaced, during the copy.  A young one
- * that has ended may have done so as the chunks were surveyed.
- */
+/* Marks the unsteady threads, and drops the chunks that changed hands. */
 static void
 find_changes(struct copier *copier)
 {
 	const struct survey *before = &copier->before, *after = &copier->after;
 
 	for (size_t i = 0; i < before->row_count; i++)
-		copier->is_unsteady[i] =
-		    !is_same_thread(&before->rows[i], &after->rows[i]) ||
-		    before->rows[i].has_ended != after->rows[i].has_ended ||
-		    (before->rows[i].has_ended && !is_old(copier, i));
+		copier->is_unsteady[i] = !is_steady(copier, i);
 	for (size_t i = 0; i < before->head_count; i++) {
 		const struct head *head = &before->heads[i];
 
@@ -284,20 +303,22 @@ is_being_packed(const struct copier *copier, const struct head *head)
 static bool
 has_unfinished_move(const struct copier *copier)
 {
-	const struct survey *before = &copier->before;
+	const struct survey *baseline = copier->baseline;
 
-	for (size_t i = KEPT_ROWS; i < before->row_count; i++)
-		if (before->rows[i].has_ended && is_old(copier, i))
+	for (size_t i = KEPT_ROWS; i < baseline->row_count; i++)
+		if (baseline->rows[i].has_ended && is_old(copier, i))
 			return true;
-	for (size_t i = 0; i < before->head_count; i++) {
-		const struct head *head = &before->heads[i];
+	for (size_t i = 0; i < baseline->head_count; i++) {
+		const struct head *head = &baseline->heads[i];
 
-		if (is_being_packed(copier, head) ||
-		    (head->has_claims && head->thread < before->row_count &&
-			before->rows[head->thread].has_ended &&
-			is_old(copier, (size_t)head->thread)))
+		if (head->has_claims && head->thread < baseline->row_count &&
+		    baseline->rows[head->thread].has_ended &&
+		    is_old(copier, (size_t)head->thread))
 			return true;
 	}
+	for (size_t i = 0; i < copier->before.head_count; i++)
+		if (is_being_packed(copier, &copier->before.heads[i]))
+			return true;
 	return false;
 }
 
@@ -327,19 +348,24 @@ bool
 take_snapshot(
     const struct live_source *source, struct mon_bytes *copy, uint64_t *date)
 {
-	struct copier copier = {.source = source};
+	struct copier copier = {.source = source, .baseline = &copier.first};
 	bool is_read = take_survey(&copier, &copier.first);
 
-	for (int pauses = 0; is_read;) {
+	for (int pauses = 0; is_read; copier.baseline = &copier.last) {
 		is_read = take_survey(&copier, &copier.before);
 		*date = date_ns();
 		is_read = is_read && make_copy(&copier);
-		if (!is_read || !drop_unsteady(&copier))
-			continue;
-		if (!has_unfinished_move(&copier) || pauses++ == MOST_PAUSES)
-			break;
-		pause_for(PAUSE_NS);
+		if (is_read && drop_unsteady(&copier)) {
+			if (!has_unfinished_move(&copier) ||
+			    pauses++ == MOST_PAUSES)
+				break;
+			pause_for(PAUSE_NS);
+		}
+		free_survey(&copier.last);
+		copier.last = copier.after;
+		copier.after = (struct survey){0};
 	}
+	free_survey(&copier.last);
 	free_survey(&copier.first);
 	free_survey(&copier.before);
 	free_survey(&copier.after);

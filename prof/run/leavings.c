@@ -208,7 +208,7 @@ read_leavings(struct family *family, struct sought sought,
 		advise(family->advice,
 		    "programs that have ended, and may or may not descend from "
 		    "pid %" PRIu64 ", are left out: %zu; name their files in "
-				   "PROFDIR to read them",
+		    "PROFDIR to read them",
 		    family->pid, search.doubtful.count);
 	*lost += search.doubtful.count;
 	table_free(&search.doubtful);
