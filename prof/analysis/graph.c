@@ -327,7 +327,6 @@ build_graph(struct report *report)
 {
 	struct graph *graph = &report->graph;
 
-	graph->ns = mon_saturating_add(report->inside_ns, report->outside_ns);
 	graph->nodes = arena_allocate(
 	    &report->memory, report->function_count, sizeof(struct node));
 	mark_reported(report);

@@ -82,7 +82,6 @@ struct graph {
 	struct cycle *cycles;
 	size_t cycle_count;
 	bool is_estimate;
-	uint64_t ns; /* what percentages are of */
 };
 
 /* Whether an arc is large enough, and touches a function that is reported. */

@@ -25,16 +25,17 @@ list_details(const struct frames *frames)
 
 	for (size_t i = 0; i < frames->symbols->function_count; i++) {
 		const struct function *function = &frames->functions[i];
-		const uint8_t detail = function->source_name != NULL ?
+		const enum detail detail = function->source_name != NULL ?
 		    FUNCTIONS :
-		    NOTHING + function->has_source;
+		    function->has_source ? LINES :
+					   NOTHING;
 		const uint32_t pairs[] = {frames->pairs[i],
 		    frames->pairs[frames->symbols->images[function->image]
 				      .unnamed]};
 
 		for (size_t j = 0; is_used[i] && j < COUNT_OF(pairs); j++)
 			if (detail > details[pairs[j]])
-				details[pairs[j]] = detail;
+				details[pairs[j]] = (uint8_t)detail;
 	}
 	free(is_used);
 	return details;

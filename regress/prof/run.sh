@@ -88,6 +88,7 @@ test_counts_of_a_program_for_gprof() {
 }
 
 test_a_pipeline_may_kill_what_counts_nothing() {
+	prepare
 	exits 0 prof --format=json --run sh -c 'yes | head -n 1 >one'
 	equal "$(total complete)" false
 	lacks err killed
