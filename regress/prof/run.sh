@@ -386,6 +386,23 @@ other() {
 	done
 }
 
+# It has two runtimes then: its own, and the one that prof preloads.
+test_a_counted_program_starts_others_in_every_way() {
+	prepare
+	ways='execl execle execlp execv execve execvp execvpe fexecve vfork
+	    posix_spawn posix_spawnp system popen'
+	$CC -o plain "$TOP/regress/libmon/launch.c"
+	"$BUILD/bin/moncc" -p -o counted "$TOP/regress/libmon/launch.c"
+	# shellcheck disable=SC2086 # each way is an argument
+	for state in plain ignore block; do
+		./plain start $state ./plain $ways >expected
+		exits 0 prof --output=report --run ./counted start $state ./plain $ways
+		same out <expected
+		equal "$(grep -c '' out)" 13 'programs that ran'
+		contains report ' 1 .* afterwards$'
+	done
+}
+
 test_a_child_of_another_c_library() {
 	other musl-gcc
 	$CC -static -o launch "$TOP/regress/libmon/launch.c"

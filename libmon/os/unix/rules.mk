@@ -67,10 +67,12 @@ $(O)/libmon/shared.o: $(call libmon_objects,$(LIBMON_SOURCES) \
 
 # No version script: a versioned mcount would lose to glibc's.  With glibc it
 # needs no start files, and they may lack the marks of PROTECTION.
+# Its calls stay within it: a program's own runtime calls ours in place of libc.
 $(O)/lib/libmon.so.1: $(O)/libmon/shared.o $(LIBC_GAPS)
 	@mkdir -p $(@D)
 	$(CC) $(filter -m%,$(CFLAGS)) $(LDFLAGS) -shared \
 	    $(if $(call defines,__GLIBC__),-nostartfiles) \
+	    -Wl,-Bsymbolic-functions \
 	    -Wl,-soname,libmon.so.1,-z,nodelete,-z,now -o $@ $^ $(LIBC_PARTS)
 
 $(O)/lib/libmon.so: $(O)/lib/libmon.so.1
