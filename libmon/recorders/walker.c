@@ -84,6 +84,8 @@ copy_of_code(struct mon_walker *walker, uintptr_t address, uintptr_t safe_page)
 	uintptr_t *held = &walker->piece_numbers[number % PIECES];
 	uint8_t *piece = walker->pieces[number % PIECES];
 
+	if (start == 0)
+		return NULL;
 	if (*held != number) {
 		int is_copied = mon_os_copy(piece, start, PIECE);
 
