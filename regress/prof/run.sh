@@ -88,6 +88,7 @@ test_counts_of_a_program_for_gprof() {
 }
 
 test_a_pipeline_may_kill_what_counts_nothing() {
+	prepare
 	exits 0 prof --format=json --run sh -c 'yes | head -n 1 >one'
 	equal "$(total complete)" false
 	lacks err killed
@@ -382,6 +383,23 @@ other() {
 		equal "$(grep -c '^ran$' out)" 7 runs
 		contains err '/other is not in the report: it is for another CPU or C'
 		equal "$(grep -v '^prof: ' err)" '' "the loader's messages"
+	done
+}
+
+# It has two runtimes then: its own, and the one that prof preloads.
+test_a_counted_program_starts_others_in_every_way() {
+	prepare
+	ways='execl execle execlp execv execve execvp execvpe fexecve vfork
+	    posix_spawn posix_spawnp system popen'
+	$CC -o plain "$TOP/regress/libmon/launch.c"
+	"$BUILD/bin/moncc" -p -o counted "$TOP/regress/libmon/launch.c"
+	# shellcheck disable=SC2086 # each way is an argument
+	for state in plain ignore block; do
+		./plain start $state ./plain $ways >expected
+		exits 0 prof --output=report --run ./counted start $state ./plain $ways
+		same out <expected
+		equal "$(grep -c '' out)" 13 'programs that ran'
+		contains report ' 1 .* afterwards$'
 	done
 }
 
