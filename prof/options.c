@@ -369,6 +369,10 @@ check_source(const struct options *options, struct refusal *why)
 		return refuse(why,
 		    "--pid finds the program and the profile itself, so name "
 		    "neither; --search-path finds an unstripped copy");
+	if (options->wall && (options->pid != 0) != (options->for_ns > 0))
+		return refuse(why,
+		    "--wall sees waits only while it watches a process; give "
+		    "both --pid and --for");
 	return options->for_ns == 0 || options->since == NULL ||
 	    refuse(why,
 		"--for begins a window now, and --since began it earlier; "

@@ -14,7 +14,8 @@ void explain_gaps(const struct report *report, const struct options *options,
     struct advice *advice);
 void explain_times(const struct report *report, const struct options *options,
     struct advice *advice);
-void explain_wall_time(const struct report *report, struct advice *advice);
+void explain_wall_time(const struct report *report,
+    const struct options *options, struct advice *advice);
 void explain_filters(const struct report *report, const struct options *options,
     struct advice *advice);
 void explain_range(const struct report *report, struct advice *advice);

@@ -179,7 +179,7 @@ explain_report(const struct report *report, const struct options *options,
 	explain_run(report, options, advice);
 	if (!options->has_gate) {
 		if (!is_elapsed(report))
-			explain_wall_time(report, advice);
+			explain_wall_time(report, options, advice);
 		explain_changed_code(report, advice);
 		explain_graph(report, advice);
 	}

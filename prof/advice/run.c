@@ -153,10 +153,14 @@ took_much_longer(const uint64_t *run, uint64_t ns)
 }
 
 static const char *
-cure_for_waits(const struct report *report)
+cure_for_waits(const struct report *report, const struct options *options)
 {
 	if (has_flag(report, MON_WATCHED))
 		return "add --wall to see the waits";
+	if (can_watch_waits && options->pid != 0)
+		return options->for_ns > 0 ?
+		    "--wall shows where it waits" :
+		    "--wall --for=10 shows where it waits";
 	if (can_watch_waits)
 		return "prof --wall --run shows where it waited";
 	return can_rebuild(report) ?
@@ -166,7 +170,8 @@ cure_for_waits(const struct report *report)
 
 /* A thread that is ready to run, but has no CPU, is not waiting by choice. */
 void
-explain_wall_time(const struct report *report, struct advice *advice)
+explain_wall_time(const struct report *report, const struct options *options,
+    struct advice *advice)
 {
 	const uint64_t *run = report->profile->mon.run;
 	const uint64_t cpu = run[MON_CPU_NS], queued = run[MON_WAITING_NS];
@@ -175,7 +180,7 @@ explain_wall_time(const struct report *report, struct advice *advice)
 		advise(advice,
 		    "wall time was %.2f s, against %.2f s of CPU time; %s",
 		    seconds_of(run[MON_WALL_NS]), seconds_of(cpu),
-		    cure_for_waits(report));
+		    cure_for_waits(report, options));
 }
 
 /*

@@ -6,6 +6,7 @@
 #include "input/gaps.h"
 #include "load/window.h"
 #include "run/family.h"
+#include "waits/waits.h"
 
 /*
  * A saved job is of the family, unless the process is only one of its members:
@@ -31,6 +32,18 @@ known_to_be_family(const struct window *window)
 	}
 	return window->options->job && own_start == first_start ? earlier :
 								  NULL;
+}
+
+/* The others may be hidden from prof, and the report then says so. */
+static bool
+start_watching_family(struct window *window)
+{
+	const struct relative *first = window->family->relatives;
+
+	while (first->source.stream == NULL)
+		first++;
+	window->watcher = start_watching(window->why);
+	return window->watcher != NULL && may_watch(first->pid, window->why);
 }
 
 static bool
@@ -104,6 +117,8 @@ add_processes(struct window *window)
 		struct profile *part = &reading->profile;
 
 		window->is_running |= reading->is_running;
+		if (window->watcher != NULL)
+			add_waits(window->watcher, part);
 		if (add_to_sum(&sum, part, NULL))
 			continue;
 		advise_once(window->advice,
@@ -113,6 +128,8 @@ add_processes(struct window *window)
 		window->lost += count_calls(&part->mon) > 0;
 	}
 	finish_sum(&sum, total);
+	if (window->watcher != NULL)
+		finish_waits(window->watcher, total, window->advice);
 	total->path =
 	    arena_printf(&total->memory, "pid %" PRIu64, options->pid);
 	/* Where nothing counts calls, the runtime can only have been preloaded.
@@ -180,11 +197,14 @@ load_process(const struct options *options, struct inputs *inputs,
 
 	memset(inputs, 0, sizeof(*inputs));
 	loaded = find_family(&family, why) && read_since(&window) &&
+	    (!options->wall || start_watching_family(&window)) &&
 	    read_processes(&window, &date);
 	if (loaded)
 		add_processes(&window);
 	finish_window(&window, date);
 	loaded = loaded && load_names(&window);
+	if (window.watcher != NULL)
+		free_watcher(window.watcher);
 	free_family(&family);
 	return loaded;
 }

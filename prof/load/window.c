@@ -7,6 +7,7 @@
 #include "input/gaps.h"
 #include "run/family.h"
 #include "system/system.h"
+#include "waits/waits.h"
 
 enum {
 	PAUSE_NS = 20000000,
@@ -79,21 +80,46 @@ is_any_file_in_use(const struct readings *readings)
 	return false;
 }
 
+/* Returns when to look next. */
+static uint64_t
+look_at_waits(const struct window *window)
+{
+	struct family *family = window->family;
+
+	if (window->watcher == NULL)
+		return UINT64_MAX;
+	if (is_search_due(window->watcher)) {
+		look_at_family(family);
+		for (size_t i = 0; i < family->count; i++)
+			if (!family->relatives[i].has_ended)
+				watch_process(
+				    window->watcher, family->relatives[i].pid);
+	}
+	return look_at_threads(window->watcher, false) + steady_ns();
+}
+
 void
 wait_out(struct window *window, uint64_t date)
 {
-	void (*const old_action)(int) = signal(SIGINT, note_interrupt);
 	const uint64_t start = steady_ns();
 	const uint64_t end = start + window->options->for_ns;
-	uint64_t now, next_look = start;
+	uint64_t now, next_look = start, next_watch = look_at_waits(window);
+	void (*const old_action)(int) = signal(SIGINT, note_interrupt);
 	bool goes_on = true;
 
 	window->moment.readings = window->readings;
 	window->moment.date_ns = date;
 	window->readings = (struct readings){0};
 	while ((now = steady_ns()) < end && goes_on && !is_interrupted) {
+		if (now >= next_watch) {
+			next_watch = look_at_waits(window);
+			continue;
+		}
 		if (now < next_look) {
-			pause_for(end - now < PAUSE_NS ? end - now : PAUSE_NS);
+			const uint64_t ns =
+			    (next_watch < end ? next_watch : end) - now;
+
+			pause_for(ns < PAUSE_NS ? ns : PAUSE_NS);
 			continue;
 		}
 		goes_on = window->family != NULL ?
@@ -102,6 +128,8 @@ wait_out(struct window *window, uint64_t date)
 		next_look =
 		    now + PAUSE_NS / 2 + (steady_ns() - now) * LOOKING_PART;
 	}
+	if (window->watcher != NULL)
+		look_at_threads(window->watcher, true);
 	signal(SIGINT, old_action);
 	if (!goes_on && now < end)
 		advise(window->advice,

@@ -12,7 +12,8 @@ struct window {
 	struct advice *advice;
 	struct refusal *why;
 
-	struct family *family; /* with --pid; see run/family.h */
+	struct family *family;	 /* with --pid; see run/family.h */
+	struct watcher *watcher; /* with --wall too; see waits/waits.h */
 	struct moment moment;
 	struct readings readings; /* the latest; in the end, their windows */
 	uint64_t lost;		  /* processes whose calls are missing */

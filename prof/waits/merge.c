@@ -101,14 +101,14 @@ row_for(struct merger *merger, const struct watched_thread *thread)
 	struct mon_profile *mon = merger->mon;
 	uint32_t number;
 
-	if (table_find(&merger->rows, &thread->id, &number) ||
+	if (table_find(&merger->rows, &thread->own_id, &number) ||
 	    (!thread->is_cut_short &&
 		table_find(&merger->rows, (uint64_t[]){0}, &number)))
 		return merger->row_numbers[number];
 	mon->threads =
 	    make_room(mon->threads, mon->thread_count, sizeof(*mon->threads));
 	mon->threads[mon->thread_count] =
-	    (struct mon_thread){thread->id, 1, .name = thread->name};
+	    (struct mon_thread){thread->own_id, 1, .name = thread->name};
 	return (uint32_t)mon->thread_count++;
 }
 
@@ -186,12 +186,9 @@ spread_queue_time(struct merger *merger)
 static void
 add_processes(struct merger *merger, struct watcher *watcher)
 {
-	uint32_t number;
-
-	if (!table_find(&watcher->pids, &merger->mon->run[MON_PID], &number))
-		return;
-	for (size_t link = watcher->latest[number]; link != 0;
-	     link = watcher->processes[link - 1].earlier) {
+	for (size_t link = latest_process(
+		 &watcher->by_own_pid, merger->mon->run[MON_PID]);
+	     link != 0; link = watcher->processes[link - 1].earlier) {
 		struct watched_process *process = &watcher->processes[link - 1];
 
 		if (process->is_merged ||

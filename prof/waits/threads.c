@@ -17,6 +17,7 @@
 enum {
 	LONGEST_PATH = 96,
 	LONGEST_LINE = 256,
+	LONGEST_STATUS = 8192,
 	MOST_DESCRIPTORS = 200, /* within any usual limit */
 	KEPT_THREADS = 256,	/* that have ended, as in the runtime */
 	STALE_MAPPINGS_NS = 1000000000
@@ -123,6 +124,19 @@ read_registers(
 	return true;
 }
 
+uint64_t
+own_id_of(uint64_t id)
+{
+	char text[LONGEST_STATUS], *at;
+
+	if (!read_proc(text, sizeof(text), "/proc/%" PRIu64 "/status", id) ||
+	    (at = strstr(text, "\nNSpid:")) == NULL)
+		return id;
+	for (at += strlen("\nNSpid:"); *at == '\t';)
+		id = strtoull(at + 1, &at, 10);
+	return id;
+}
+
 void
 list_threads(struct watched_process *process, uint64_t born_at)
 {
@@ -145,6 +159,9 @@ list_threads(struct watched_process *process, uint64_t born_at)
 			bsearch(&thread, live->items, known, sizeof(thread),
 			    compare_keys) != NULL))
 			continue;
+		thread.own_id = process->own_pid == process->pid ?
+		    thread.id :
+		    own_id_of(thread.id);
 		/* If it has gone, the next look finds that too. */
 		if (born_at == 0)
 			read_clocks(process->pid, &thread, &thread.ledger.last);
@@ -248,7 +265,7 @@ end_thread(struct watched_process *process, struct watched_thread *thread,
 		ended->items[ended->count++] = *thread;
 		return;
 	}
-	ended->items[KEPT_THREADS].id = 0;
+	ended->items[KEPT_THREADS].own_id = 0;
 	merge_ledgers(&ended->items[KEPT_THREADS].ledger, &thread->ledger);
 	free_ledger(&thread->ledger);
 }

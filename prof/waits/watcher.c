@@ -60,7 +60,7 @@ start_watching(struct refusal *why)
 			return NULL;
 		}
 	watcher = allocate(1, sizeof(*watcher));
-	watcher->pids.width = 1;
+	watcher->by_pid.pids.width = watcher->by_own_pid.pids.width = 1;
 	watcher->short_waits = 1;
 	watcher->last_wait_began = steady_ns();
 	watcher->walker = new_walker(&watcher->files);
@@ -84,8 +84,10 @@ free_watcher(struct watcher *watcher)
 		free(watcher->processes[i].space.mappings);
 	}
 	free(watcher->processes);
-	table_free(&watcher->pids);
-	free(watcher->latest);
+	table_free(&watcher->by_pid.pids);
+	table_free(&watcher->by_own_pid.pids);
+	free(watcher->by_pid.latest);
+	free(watcher->by_own_pid.latest);
 	free(watcher->live);
 	free_walker(watcher->walker);
 	free_code_files(&watcher->files);
@@ -124,22 +126,38 @@ is_search_due(struct watcher *watcher)
 	return watcher->is_searching;
 }
 
+size_t
+latest_process(const struct pid_index *index, uint64_t pid)
+{
+	uint32_t number;
+
+	return table_find(&index->pids, &pid, &number) ? index->latest[number] :
+							 0;
+}
+
+static void
+set_latest(struct pid_index *index, uint64_t pid, size_t link)
+{
+	uint32_t number;
+
+	if (table_add(&index->pids, &pid, &number))
+		index->latest = make_room(index->latest, number, sizeof(link));
+	index->latest[number] = link;
+}
+
 static struct watched_process *
 add_process(struct watcher *watcher, uint64_t pid)
 {
 	const size_t index = watcher->process_count++;
-	uint32_t number;
+	const uint64_t own_pid = own_id_of(pid);
 
-	if (table_add(&watcher->pids, &pid, &number)) {
-		watcher->latest =
-		    make_room(watcher->latest, number, sizeof(size_t));
-		watcher->latest[number] = 0;
-	}
 	watcher->processes =
 	    make_room(watcher->processes, index, sizeof(*watcher->processes));
-	watcher->processes[index] = (struct watched_process){
-	    .pid = pid, .is_live = true, .earlier = watcher->latest[number]};
-	watcher->latest[number] = index + 1;
+	watcher->processes[index] =
+	    (struct watched_process){pid, own_pid, .is_live = true,
+		.earlier = latest_process(&watcher->by_own_pid, own_pid)};
+	set_latest(&watcher->by_pid, pid, index + 1);
+	set_latest(&watcher->by_own_pid, own_pid, index + 1);
 	watcher->live =
 	    resize(watcher->live, watcher->live_count + 1, sizeof(size_t));
 	watcher->live[watcher->live_count++] = index;
@@ -149,14 +167,12 @@ add_process(struct watcher *watcher, uint64_t pid)
 void
 watch_process(struct watcher *watcher, uint64_t pid)
 {
-	struct watched_process *process = NULL;
-	uint32_t number;
+	const size_t link = latest_process(&watcher->by_pid, pid);
 
-	if (table_find(&watcher->pids, &pid, &number))
-		process = &watcher->processes[watcher->latest[number] - 1];
-	if (process == NULL || !process->is_live)
-		process = add_process(watcher, pid);
-	list_threads(process, watcher->born_at);
+	list_threads(link != 0 && watcher->processes[link - 1].is_live ?
+		&watcher->processes[link - 1] :
+		add_process(watcher, pid),
+	    watcher->born_at);
 }
 
 static bool

@@ -15,7 +15,8 @@ enum task_file {
 };
 
 struct watched_thread {
-	uint64_t id; /* 0 in the record that ended threads share */
+	uint64_t id;
+	uint64_t own_id; /* see own_id_of(); 0 where ended threads share */
 	char name[MON_LIVE_NAME_SIZE];
 	int descriptors[TASK_FILES]; /* each plus 1, or 0 */
 	struct ledger ledger;
@@ -31,7 +32,7 @@ struct watched_threads {
 
 /* An exec ends one of these, and begins another. */
 struct watched_process {
-	uint64_t pid, program_inode;
+	uint64_t pid, own_pid, program_inode;
 	struct address_space space;
 	uint64_t mapped_at; /* when that was read */
 
@@ -39,15 +40,20 @@ struct watched_process {
 	struct watched_threads ended;
 	bool is_live, is_merged;
 	bool is_hidden; /* prof may not see where it waits */
-	size_t earlier; /* index + 1 of the last with its pid, or 0 */
+	size_t earlier; /* index + 1 of the last with its own_pid, or 0 */
+};
+
+/* For each pid, index + 1 of the latest process that had it. */
+struct pid_index {
+	struct table pids;
+	size_t *latest;
 };
 
 struct watcher {
 	struct watched_process *processes;
 	size_t process_count;
-	struct table pids;
-	size_t *latest; /* for each pid, index + 1 in processes */
-	size_t *live;	/* the indexes of those that have threads */
+	struct pid_index by_pid, by_own_pid;
+	size_t *live; /* the indexes of those that have threads */
 	size_t live_count, thread_count;
 
 	struct code_files files;
@@ -64,10 +70,16 @@ struct watcher {
 	unsigned seed;
 };
 
+/* 0 if there is none. */
+size_t latest_process(const struct pid_index *index, uint64_t pid);
+
 /* threads.c */
 
 /* Reads a small file of /proc as text.  Sets errno if it cannot. */
 bool read_proc(char *text, size_t size, const char *format, ...) PRINTF_LIKE(3);
+
+/* The id by which a task knows itself, which differs in a container. */
+uint64_t own_id_of(uint64_t id);
 
 /* Adds those that are new.  born_at is 0 if their past is not to count. */
 void list_threads(struct watched_process *process, uint64_t born_at);

@@ -76,6 +76,20 @@ late_work(long ms)
 	spin(ms);
 }
 
+COUNTED static void
+early_nap(long ms)
+{
+	usleep((unsigned)ms * 1000);
+	sink = 5;
+}
+
+COUNTED static void
+late_nap(long ms)
+{
+	usleep((unsigned)ms * 1000);
+	sink = 6;
+}
+
 static void
 check(int is_good)
 {
@@ -232,8 +246,9 @@ obey(const char *order, long number)
 		const char *name;
 		void (*action)(long);
 	} actions[] = {{"serve", serve}, {"early", early_work},
-	    {"late", late_work}, {"park", park}, {"release", release},
-	    {"churn", churn}, {"worker", start_worker}, {"tell", tell_worker},
+	    {"late", late_work}, {"earlynap", early_nap}, {"latenap", late_nap},
+	    {"park", park}, {"release", release}, {"churn", churn},
+	    {"worker", start_worker}, {"tell", tell_worker},
 	    {"restart", restart}};
 
 	for (size_t i = 0; i < sizeof(actions) / sizeof(actions[0]); i++)

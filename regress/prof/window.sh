@@ -103,6 +103,9 @@ test_bad_usage() {
 	--for=1 --run true
 	--for=1 --since=m
 	--since=m --run true
+	--wall --pid=1
+	--wall --pid=1 --since=m
+	--wall --for=1 mon.out.live
 	EOF
 }
 
@@ -316,6 +319,48 @@ test_a_window_passes_an_exec() {
 	called handle 115
 	called start_up 1
 	stop
+}
+
+# has_late_waits [COMMAND ...]
+has_late_waits() {
+	[ -e "$BUILD/prof/prof/waits/watcher.o" ] || skip '--wall is for Linux'
+	case $(uname -m) in
+	x86_64 | i?86) ;;
+	*) skip 'only x86 has every return address on the stack' ;;
+	esac
+	start "$@"
+	order earlynap 50
+	order park 2
+	open_window --wall --job --save=saved --pid="$started"
+	order worker 5
+	order latenap 300
+	order tell 0
+	close_window
+	is_window 5
+	called late_nap 1
+	exits 0 prof --wall --processes --threads --format=folded \
+	    --output=stacks saved
+	contains stacks 'main;.*late_nap;.*<blocked> '
+	contains stacks 'main;.*start_worker;.*read.*<blocked> '
+	lacks stacks 'early_nap|parked'
+	exits 0 prof --wall saved
+	sed -n '/Never woke/,$p' out >idle
+	contains idle '^ +2 '
+	contains idle parked
+	stop
+}
+
+test_a_window_has_only_its_own_waits() {
+	server -p -fno-inline
+	has_late_waits
+}
+
+test_waits_in_a_container() {
+	server -p -fno-inline
+	need unshare
+	unshare -pf true || skip 'namespaces are not allowed here'
+	has_late_waits unshare -pf "$PWD/prog"
+	contains stacks ';Thread 1 .*late_nap'
 }
 
 test_a_timed_window() {
