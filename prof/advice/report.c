@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "advice/advice.h"
+#include "base/prefix.h"
 #include "format/remarks.h"
 
 static void
@@ -140,7 +141,7 @@ explain_base(const struct report *base, const struct options *options,
 	explain_run(base, options, &own);
 	explain_lines(base, options, &own);
 	for (size_t i = 0; i < own.count; i++)
-		if (strncmp(own.lines[i], path, strlen(path)) == 0 &&
+		if (begins(own.lines[i], path) &&
 		    own.lines[i][strlen(path)] == ':')
 			advise(advice, "%s", own.lines[i]);
 		else

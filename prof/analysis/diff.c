@@ -45,10 +45,7 @@ rank_of(const struct function *function)
 {
 	if (function->kind == INLINED_CODE)
 		return 0;
-	return function->raw_name[length_of_original(function->raw_name)] ==
-		'\0' ?
-	    2 :
-	    1;
+	return is_clone(function->raw_name) ? 1 : 2;
 }
 
 static void
@@ -79,9 +76,7 @@ empty_change(const struct comparison *comparison, uint32_t pair)
 	struct arena *memory = &comparison->report->memory;
 	struct function function = frames->functions[namer->function];
 
-	if (namer->has_company &&
-	    length_across_builds(function.raw_name) ==
-		length_of_original(function.raw_name)) {
+	if (namer->has_company && stands_for_original(function.raw_name)) {
 		const char **names[] = {
 		    &function.name, &function.full_name, &function.raw_name};
 
@@ -344,8 +339,6 @@ compare_reports(struct report *report, const struct report *base,
 	compare_wholes(&comparison);
 	if (options->threads)
 		compare_threads(&comparison);
-	diff->pairs = report->frames->pairs;
-	diff->base_pairs = base->frames->pairs;
 	diff->pair_changes = comparison.numbers;
 	for (size_t i = 0; i < diff->count; i++)
 		diff->pair_changes[diff->changes[i].pair] = (uint32_t)i;

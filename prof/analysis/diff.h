@@ -11,8 +11,7 @@ struct sheet;
 
 /*
  * Of a function, with its clones and inlined copies.  Times are its own or,
- * with
- * --graph and for the whole process, inclusive.
+ * with --graph and for the whole process, inclusive.
  */
 struct change {
 	const char *name, *image, *label;
@@ -29,9 +28,9 @@ struct diff {
 	struct change *changes;
 	size_t count, selected_count;
 
-	/* Not for a thread.  Each function of each report has a pair. */
-	const uint32_t *pairs, *base_pairs;
-	uint32_t *pair_changes; /* an index in changes, or NO_CHANGE */
+	/* Not for a thread.  Of each pair: an index in changes, or NO_CHANGE.
+	 */
+	uint32_t *pair_changes;
 
 	/* The time that one sample stands for; 0 if times are not sampled. */
 	double period_ns, base_period_ns;

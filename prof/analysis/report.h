@@ -115,8 +115,7 @@ void free_report(struct report *report);
 uint64_t calls_in(
     const struct report *report, const struct mon_context *context);
 
-/* A pattern may match the raw, the full or the short name, also of a clone's
- * original. */
+/* A pattern may match the raw, full or short name, or a clone's original. */
 bool matches_function(const char *pattern, const struct function *function);
 
 /* A pattern may match an image's name or its path. */

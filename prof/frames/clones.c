@@ -1,6 +1,5 @@
 #include "frames/clones.h"
 
-#include <stdbool.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -62,4 +61,16 @@ length_across_builds(const char *symbol)
 			    strlen(suffix->word);
 	}
 	return length;
+}
+
+bool
+is_clone(const char *name)
+{
+	return name[length_of_original(name)] != '\0';
+}
+
+bool
+stands_for_original(const char *symbol)
+{
+	return length_across_builds(symbol) == length_of_original(symbol);
 }

@@ -2,6 +2,7 @@
 #ifndef PROF_FRAMES_CLONES_H
 #define PROF_FRAMES_CLONES_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* The length of f in f.isra.0, f.part.1, f.cold or "f(int) [clone .cold]". */
@@ -13,5 +14,10 @@ size_t length_of_original(const char *name);
  * not f's, and it gives f.part.
  */
 size_t length_across_builds(const char *symbol);
+
+bool is_clone(const char *name);
+
+/* True of f itself and of f.isra.0, but not of f.part.0. */
+bool stands_for_original(const char *symbol);
 
 #endif

@@ -98,8 +98,7 @@ learn_source_names(struct pairing *pairing, const struct side *side)
 		uint32_t number;
 
 		if (function->source_name != NULL &&
-		    length_across_builds(symbol) ==
-			length_of_original(symbol) &&
+		    stands_for_original(symbol) &&
 		    table_add(&pairing->source_names,
 			(uint64_t[]){
 			    hash_name(side, function, function->source_name)},

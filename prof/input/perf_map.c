@@ -12,11 +12,11 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/prefix.h"
 #include "format/live.h"
 #include "format/support.h"
 
 #define MAP_LIMIT (256 * MEBIBYTE)
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define BLANKS " \t"
 
 enum {
@@ -167,9 +167,7 @@ read_lines(struct mon_bytes text, struct spots spots)
 	for (size_t number = 1; text.size > 0; number++) {
 		char *words = take_line(&text);
 
-		if (strncmp(words, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) ==
-		    0)
-			words += strlen(BYTE_ORDER_MARK);
+		words += length_of_byte_order_mark(words);
 		if (!parse_line(words, spots, &line)) {
 			if (bad == 0 && *words != '\0' && *words != '#')
 				bad = number;

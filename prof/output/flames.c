@@ -2,16 +2,8 @@
 
 #include <string.h>
 
+#include "base/prefix.h"
 #include "symbols/short_name.h"
-
-static bool
-begins_with_any(const char *text, const char *const *prefixes)
-{
-	for (; *prefixes != NULL; prefixes++)
-		if (strncmp(text, *prefixes, strlen(*prefixes)) == 0)
-			return true;
-	return false;
-}
 
 /* A toolchain may be installed anywhere, so these may be anywhere in a path. */
 static bool
@@ -46,19 +38,18 @@ crate_of(const char *symbol)
 	const char *at = symbol;
 
 	/* In the v0 mangling it is C, perhaps a hash s..._, and the name. */
-	while (
-	    strncmp(symbol, "_R", 2) == 0 && (at = strchr(at, 'C')) != NULL) {
+	while (begins(symbol, "_R") && (at = strchr(at, 'C')) != NULL) {
 		if (*++at == 's')
 			at += strcspn(at, "_");
 		at += *at == '_';
 		if (*at >= '1' && *at <= '9')
 			return at;
 	}
-	if (strncmp(symbol, "_ZN", 3) != 0 || !has_rust_hash(symbol))
+	if (!begins(symbol, "_ZN") || !has_rust_hash(symbol))
 		return NULL;
 	/* <usize as core::fmt::Debug> is _$LT$usize$u20$as$u20$core..fmt... */
 	symbol += strlen("_ZN");
-	if (strncmp(symbol + strspn(symbol, "0123456789"), "_$LT$", 5) != 0 ||
+	if (!begins(symbol + strspn(symbol, "0123456789"), "_$LT$") ||
 	    (at = strstr(symbol, "..")) == NULL)
 		return symbol;
 	while (at[-1] != '$')
@@ -83,12 +74,12 @@ has_standard_name(const struct function *function)
 	bool is_standard;
 
 	if (crate != NULL)
-		return begins_with_any(crate, crates);
+		return length_of_prefix(crate, crates) > 0;
 	/* Before the scope come marks of nesting, and qualifiers like const. */
-	if (strncmp(raw, "_Z", 2) == 0)
-		return begins_with_any(
-		    raw + strspn(raw, "_ZNVKRO"), mangled_scopes);
-	is_standard = begins_with_any(short_name(raw, &memory), scopes);
+	if (begins(raw, "_Z"))
+		return length_of_prefix(
+			   raw + strspn(raw, "_ZNVKRO"), mangled_scopes) > 0;
+	is_standard = length_of_prefix(short_name(raw, &memory), scopes) > 0;
 	arena_free(&memory);
 	return is_standard;
 }
@@ -112,10 +103,7 @@ uint32_t
 identity_of(
     const struct report *report, const struct report *side, uint32_t function)
 {
-	if (report->base == NULL)
-		return function;
-	return side == report ? report->diff.pairs[function] :
-				report->diff.base_pairs[function];
+	return report->base == NULL ? function : side->frames->pairs[function];
 }
 
 bool

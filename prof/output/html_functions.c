@@ -28,8 +28,7 @@ static bool
 is_plainer(const struct function *one, const struct function *other)
 {
 	return other->kind == INLINED_CODE ||
-	    (one->kind != INLINED_CODE &&
-		one->raw_name[length_of_original(one->raw_name)] == '\0');
+	    (one->kind != INLINED_CODE && !is_clone(one->raw_name));
 }
 
 uint32_t

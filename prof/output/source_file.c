@@ -3,11 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/prefix.h"
 #include "symbols/debuginfod.h"
 #include "system/system.h"
 
 #define SOURCE_LIMIT (256 * MEBIBYTE)
-#define BYTE_ORDER_MARK "\357\273\277"
 
 /* Each tail of the path is tried in each directory. */
 const char *
@@ -82,8 +82,7 @@ read_source(const struct report *report, const struct options *options,
 	end_lines_with_newlines(file->contents);
 	file->text = (const char *)file->contents.data;
 	file->end = file->text + file->contents.size;
-	if (strncmp(file->text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
-		file->text += strlen(BYTE_ORDER_MARK);
+	file->text += length_of_byte_order_mark(file->text);
 	return true;
 }
 

@@ -381,8 +381,7 @@ write_svg(const struct report *report, const struct options *options,
 		append_string(&notes,
 		    arena_printf(&boxes->memory,
 			"a box's percentage is of all %.3f s, inside and "
-			"outside "
-			"the profiled range",
+			"outside the profiled range",
 			seconds_of(report->whole.all_ns)));
 	picture.bottom = GRAPH_TOP +
 	    (size_t)(boxes->deepest > 0 ? boxes->deepest : 1) * ROW_HEIGHT;

@@ -247,17 +247,18 @@ mention_unentered(struct job *job, struct profile *total)
 	}
 	for (size_t i = 0; i < missed.list.count; i++) {
 		const char *path = missed.list.items[i];
+		const char *reason =
+		    i < strayed ? STRAYED : why_not_entered(job, path);
 		const char *line =
 		    arena_printf(&job->memory, "%s%s is not in the report: %s",
-			i < strayed ? "a run of " : "", path,
-			i < strayed ? STRAYED : why_not_entered(job, path));
+			i < strayed ? "a run of " : "", path, reason);
 
 		if (i < strayed)
 			advise_once(job->advice,
 			    "a run of %s is not in the report: " STRAYED, path);
 		else
 			advise_once(job->advice, "%s is not in the report: %s",
-			    path, why_not_entered(job, path));
+			    path, reason);
 		if (i < strayed || may_have_calls(job, path))
 			note_left_out(total, 1, line);
 	}

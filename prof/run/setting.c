@@ -12,6 +12,7 @@
 #include "base/file.h"
 #include "format/run.h"
 #include "run/job.h"
+#include "system/system.h"
 
 #define RUNTIME "libmon.so.1"
 
@@ -43,14 +44,6 @@ find_runtime(struct job *job, struct refusal *why)
 	job->runtime = arena_printf(arena, "%s", real);
 	free(real);
 	return true;
-}
-
-static const char *
-temporary_directory(void)
-{
-	const char *directory = getenv("TMPDIR");
-
-	return directory != NULL && *directory != '\0' ? directory : "/tmp";
 }
 
 const char *

@@ -3,20 +3,14 @@
 #define PROF_SYMBOLS_COPIER_H
 
 #include <ctype.h>
-#include <stdbool.h>
-#include <string.h>
+
+#include "base/prefix.h"
 
 struct copier {
 	const char *start, *at;
 	char *name, *end; /* of the copy */
 	bool has_failed;
 };
-
-static inline bool
-begins(const char *text, const char *prefix)
-{
-	return strncmp(text, prefix, strlen(prefix)) == 0;
-}
 
 static inline bool
 is_letter(char c)

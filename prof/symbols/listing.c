@@ -4,11 +4,10 @@
 #include <string.h>
 
 #include "base/glob.h"
+#include "base/prefix.h"
 #include "symbols/nm_line.h"
 #include "symbols/object.h"
 #include "system/system.h"
-
-#define BYTE_ORDER_MARK "\357\273\277"
 
 enum {
 	LINES_TO_TELL_FORM = 1000,
@@ -254,8 +253,7 @@ parse_listing(const char *path, struct mon_bytes contents, struct arena *arena,
 		    "%s: not plain text; --symbols takes the output of "
 		    "nm, in ASCII or UTF-8",
 		    path);
-	if (strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
-		text += strlen(BYTE_ORDER_MARK);
+	text += length_of_byte_order_mark(text);
 	lister.form = tell_form(text);
 	lister.radix = tell_radix(text, lister.form);
 	lister.free_name = arena_allocate(arena, contents.size + 1, 1);

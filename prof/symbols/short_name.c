@@ -11,16 +11,6 @@
 #define CLONE " [clone "
 #define MODULE_MARK "_MOD_"
 
-/* The length of the first of the words that the text begins with, or 0. */
-static size_t
-match(const char *text, const char *const *words)
-{
-	for (; *words != NULL; words++)
-		if (begins(text, *words))
-			return strlen(*words);
-	return 0;
-}
-
 /* The length of "operator" with its sign, if it has one; 0 if there is none. */
 static size_t
 operator_length(const struct copier *copier)
@@ -35,7 +25,7 @@ operator_length(const struct copier *copier)
 	if (*copier->at != 'o' || !begins(copier->at, "operator") ||
 	    is_letter(previous(copier)) || is_letter(copier->at[length]))
 		return 0;
-	return length + match(copier->at + length, signs);
+	return length + length_of_prefix(copier->at + length, signs);
 }
 
 /* Steps past a pair of brackets and all inside it. */
@@ -67,7 +57,7 @@ is_comparison(const struct copier *copier)
 	const char *at = copier->at;
 
 	/* gcc's debugging information has "tuple<<lambda()> >". */
-	if (match(at, unnamed) > 0)
+	if (length_of_prefix(at, unnamed) > 0)
 		return false;
 	return previous(copier) == ')' || previous(copier) == '<' ||
 	    at[1] == '<' || at[1] == '=' ||
@@ -152,7 +142,8 @@ skip_parameters(struct copier *copier)
 	    " const", " volatile", " restrict", " &&", " &", NULL};
 
 	skip_pair(copier, '(', ')');
-	for (size_t length; (length = match(copier->at, qualifiers)) > 0;)
+	for (size_t length;
+	     (length = length_of_prefix(copier->at, qualifiers)) > 0;)
 		copier->at += length;
 	return begins(copier->at, "::");
 }
@@ -226,7 +217,7 @@ shorten_cxx(const char *name, struct arena *arena)
 	char *shorter = arena_allocate(arena, strlen(name) + 1, 1);
 	struct copier copier = {name, name, shorter, shorter, false};
 
-	copy(&copier, match(name, titles));
+	copy(&copier, length_of_prefix(name, titles));
 	copier.name = copier.end;
 	while (!copier.has_failed && copy_part(&copier))
 		continue;

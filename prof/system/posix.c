@@ -188,13 +188,20 @@ open_temporary(void)
 	return tmpfile();
 }
 
+const char *
+temporary_directory(void)
+{
+	const char *directory = getenv("TMPDIR");
+
+	return directory != NULL && *directory != '\0' ? directory : "/tmp";
+}
+
 /* In a directory of its own, as a tool may remove the file and make another. */
 const char *
 make_private_path(struct arena *arena)
 {
-	const char *parent = getenv("TMPDIR");
-	char *directory = arena_printf(arena, "%s/prof.XXXXXX",
-	    parent != NULL && *parent != '\0' ? parent : "/tmp");
+	char *directory =
+	    arena_printf(arena, "%s/prof.XXXXXX", temporary_directory());
 
 	if (mkdtemp(directory) == NULL)
 		return NULL;

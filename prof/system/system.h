@@ -44,6 +44,9 @@ bool is_writable(const char *path);
 /* As tmpfile(), which on Windows needs the right to write to the root. */
 FILE *open_temporary(void);
 
+/* Not on Windows. */
+const char *temporary_directory(void);
+
 /*
  * For a tool that must be given a name to write to: a path that no other user
  * can read or replace.  NULL, with errno set, if there is none.
