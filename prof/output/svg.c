@@ -392,8 +392,7 @@ write_svg(const struct report *report, const struct options *options,
 		append_string(&notes,
 		    arena_printf(&boxes->memory,
 			"a box's percentage is of all %.3f s, inside and "
-			"outside "
-			"the profiled range",
+			"outside the profiled range",
 			seconds_of(report->whole.all_ns)));
 	if (report->idle_threads > 0)
 		append_string(&notes,
