@@ -410,8 +410,7 @@ settle_needs(struct options *options)
 		options->needs |= NEEDS_LINES;
 	if (options->inlining || options->annotate)
 		options->needs |= NEEDS_INLINING;
-	/* The table of waits gives the lines that called, in inlined code too.
-	 */
+	/* The table of waits gives the calling lines, in inlined code too. */
 	if (options->wall && options->format == formats &&
 	    options->diff == NULL && !options->graph && !options->lines)
 		options->needs |= NEEDS_LINES | NEEDS_INLINING;

@@ -30,7 +30,8 @@ enum {
 	MON_LIVE_IMAGES = 16384,
 	MON_LIVE_SLOTS = 32,	  /* images with counters */
 	MON_MOST_SLOTS = 1 << 22, /* that a caller may ask for */
-	MON_LIVE_NAME_SIZE = 24
+	MON_LIVE_NAME_SIZE = 24,
+	MON_KEPT_THREADS = 256 /* later ones share a row once they end */
 };
 
 struct mon_live_range {

@@ -2,10 +2,6 @@
 #include "recorders/arcs.h"
 #include "recorders/recorder.h"
 
-enum {
-	KEPT_TRACKS = 256
-};
-
 static struct mon_track *spares, *shared;
 static size_t listed_count;
 static size_t kept_count; /* of tracks that will outlast their threads */
@@ -21,7 +17,7 @@ arm(struct mon_track *track)
 static void
 keep_if_room(struct mon_track *track)
 {
-	track->is_kept = kept_count < KEPT_TRACKS;
+	track->is_kept = kept_count < MON_KEPT_THREADS;
 	kept_count += track->is_kept;
 }
 

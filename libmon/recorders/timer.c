@@ -78,6 +78,17 @@ note_waiting(struct mon_timer *timer, const struct mon_clocks *clocks)
 	timer->waited_ns += more;
 }
 
+/* Without a thread's own timer, a gap in the samples proves no mask. */
+static void
+add_masked(uint64_t ns)
+{
+#ifdef MON_OS_SETS_TIMERS
+	mon_fact_add(MON_MASKED_NS, ns);
+#else
+	(void)ns;
+#endif
+}
+
 /* Reads the clocks, and adds the time for which the signal has been blocked. */
 static struct mon_clocks
 note_masked(struct mon_timer *timer, bool was_paused, unsigned readings)
@@ -85,7 +96,7 @@ note_masked(struct mon_timer *timer, bool was_paused, unsigned readings)
 	const struct mon_clocks clocks =
 	    mon_os_read_clocks(&timer->os, readings | MON_READ_TICKED);
 
-	mon_fact_add(MON_MASKED_NS,
+	add_masked(
 	    mon_weigh_masked(&timer->sampler.weights, was_paused, &clocks));
 	return clocks;
 }
@@ -165,7 +176,7 @@ mon_timer_on_signal(struct mon_timer *timer, struct mon_signal signal)
 	    mon_os_read_clocks(&timer->os, mon_sampler_needs(sampler, signal));
 	decision = mon_sampler_decide(sampler, signal, &clocks);
 	if (is_counting)
-		mon_fact_add(MON_MASKED_NS, decision.masked_ns);
+		add_masked(decision.masked_ns);
 	if (!decision.wants_event)
 		close_event(timer, &clocks);
 	else if (!sampler->has_event)

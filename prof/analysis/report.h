@@ -59,8 +59,7 @@ struct sheets {
 	struct sheet *items;
 	size_t count;
 
-	/* From compare_reports(): one for each, and then those that have gone.
-	 */
+	/* From compare_reports(): one for each, then those that have gone. */
 	struct part_diff *diffs;
 	size_t diff_count;
 };

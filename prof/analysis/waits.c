@@ -3,8 +3,7 @@
 
 #include "analysis/steps.h"
 
-/* For each stack, whether the filters select any function in it.  For free().
- */
+/* For each stack, whether the filters select a function in it.  For free(). */
 static bool *
 select_stacks(const struct report *report)
 {

@@ -176,8 +176,7 @@ void put_label(const struct frames *frames, uint32_t function, FILE *to);
 const char *label_of(
     const struct frames *frames, uint32_t function, struct arena *arena);
 
-/* The same, but "(inlined)" is optional, as some formats have their own mark.
- */
+/* The same, but "(inlined)" is optional: some formats have their own mark. */
 const char *label_for(const struct frames *frames,
     const struct function *function, bool is_marked, struct arena *arena);
 

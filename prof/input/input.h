@@ -33,7 +33,8 @@ bool parse_profile(const char *path, struct mon_bytes file,
 struct input {
 	struct profile profile;
 	struct mon_bytes file;
-	bool is_running;  /* it is the live file of a process that still runs */
+	bool is_running; /* it is the live file of a process that still runs */
+	uint64_t started_ns; /* the recording, also if this becomes a window */
 	uint64_t date_ns; /* up to which it has the run, as near as is known */
 };
 

@@ -301,7 +301,8 @@ wants_names(struct mon_profile *mon)
 	if (mon->run[MON_PID] == 0 || mon->image_count >= MON_LIVE_IMAGES)
 		return false;
 	for (size_t i = 0; i < mon->image_count; i++)
-		if (mon->images[i].names.size > 0)
+		if (mon->images[i].names.size > 0 &&
+		    (mon->images[i].flags & MON_IMAGE_NO_FILE) == 0)
 			return false;
 	spots = list_spots(mon);
 	free(spots.items);
@@ -315,11 +316,8 @@ wants_names(struct mon_profile *mon)
 static const char *
 why_not_trusted(const struct stat *map, const struct input *input)
 {
-	const uint64_t *run = input->profile.mon.run;
-	const double began = (double)run[MON_STARTED] / NS_PER_SECOND;
-	const double length =
-	    (double)run[run[MON_SPAN_NS] != 0 ? MON_SPAN_NS : MON_WALL_NS] /
-	    NS_PER_SECOND;
+	const double began = (double)input->started_ns / NS_PER_SECOND;
+	const double ended = (double)input->date_ns / NS_PER_SECOND;
 	struct stat profile;
 
 	if (!S_ISREG(map->st_mode))
@@ -331,8 +329,7 @@ why_not_trusted(const struct stat *map, const struct input *input)
 		return "any user may write it";
 	if ((double)map->st_mtime + EARLIEST_WRITE < began)
 		return "it was last written before the run";
-	if ((double)map->st_mtime > began + length + LATEST_WRITE &&
-	    !input->is_running)
+	if ((double)map->st_mtime > ended + LATEST_WRITE && !input->is_running)
 		return "it was written after the run";
 	return NULL;
 }

@@ -140,6 +140,7 @@ parse_input(const char *path, const struct hints *hints, bool adds_waits,
 	if (!parse_profile(path, input->file, hints, adds_waits ? &waits : NULL,
 		&input->profile, why))
 		return false;
+	input->started_ns = run[MON_STARTED];
 	if (!input->is_running)
 		input->date_ns = date_of_end(
 		    run, mon_is_live(input->file) ? input->date_ns : 0);

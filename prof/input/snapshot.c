@@ -19,8 +19,6 @@
 #include "system/system.h"
 
 enum {
-	/* A later row is given up once its ended thread's counts have moved. */
-	KEPT_ROWS = 256,
 	/* A process that is stopped or killed may never finish a move. */
 	MOST_PAUSES = 2000,
 	PAUSE_NS = 1000000
@@ -305,7 +303,7 @@ has_unfinished_move(const struct copier *copier)
 {
 	const struct survey *baseline = copier->baseline;
 
-	for (size_t i = KEPT_ROWS; i < baseline->row_count; i++)
+	for (size_t i = MON_KEPT_THREADS; i < baseline->row_count; i++)
 		if (baseline->rows[i].has_ended && is_old(copier, i))
 			return true;
 	for (size_t i = 0; i < baseline->head_count; i++) {

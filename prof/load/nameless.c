@@ -44,7 +44,7 @@ is_missing_file(const struct inputs *inputs, size_t number)
 
 /* Gives one for each image, to free().  Adds up all the time in *total. */
 static struct loss *
-find_losses(const struct inputs *inputs, uint64_t *total)
+find_losses(const struct inputs *inputs, bool has_waits, uint64_t *total)
 {
 	const struct mon_profile *mon = &inputs->profile.mon;
 	struct loss *losses = allocate(inputs->object_count, sizeof(*losses));
@@ -60,13 +60,15 @@ find_losses(const struct inputs *inputs, uint64_t *total)
 	for (size_t i = 0; i < mon->context_count; i++) {
 		const struct mon_context *context = &mon->contexts[i];
 		const struct mon_place place = context->place;
+		const uint64_t ns = mon_saturating_add(
+		    context->self_ns, has_waits ? context->blocked_ns : 0);
 		struct loss *loss = &losses[place.image];
 
-		*total = mon_saturating_add(*total, context->self_ns);
+		*total = mon_saturating_add(*total, ns);
 		if (code_at(&symbols, place) !=
 		    symbols.images[place.image].unnamed)
 			continue;
-		loss->ns = mon_saturating_add(loss->ns, context->self_ns);
+		loss->ns = mon_saturating_add(loss->ns, ns);
 		loss->is_on_stack = true;
 		loss->has_calls |= context->kind == MON_ENTRY;
 	}
@@ -159,7 +161,7 @@ mention_nameless(
 		i++;
 	if (i == inputs->object_count)
 		return;
-	losses = find_losses(inputs, &total);
+	losses = find_losses(inputs, options->wall, &total);
 	stripped = find_nameless(inputs, losses, is_stripped_file);
 	missing = find_nameless(inputs, losses, is_missing_file);
 	if (stripped.loss.has_calls || stripped.loss.ns > total / NOTABLE_PART)

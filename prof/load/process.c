@@ -118,7 +118,7 @@ add_processes(struct window *window)
 
 		window->is_running |= reading->is_running;
 		if (window->watcher != NULL)
-			add_waits(window->watcher, part);
+			add_waits(window->watcher, reading);
 		if (add_to_sum(&sum, part, NULL))
 			continue;
 		advise_once(window->advice,
@@ -132,8 +132,7 @@ add_processes(struct window *window)
 		finish_waits(window->watcher, total, window->advice);
 	total->path =
 	    arena_printf(&total->memory, "pid %" PRIu64, options->pid);
-	/* Where nothing counts calls, the runtime can only have been preloaded.
-	 */
+	/* Where nothing counts calls, the runtime must have been preloaded. */
 	if (window->family->has_shared_runtime &&
 	    (total->mon.run[MON_FLAGS] & (MON_HOOKED | MON_TIMED)) == 0)
 		total->mon.run[MON_FLAGS] |= MON_FROM_RUN;
@@ -143,8 +142,7 @@ add_processes(struct window *window)
 		total->mon.run[MON_CALLING_CHILDREN] = 0;
 }
 
-/* The process's own file, if another has taken its name.  Else it has no path.
- */
+/* The process's own file if another has taken its name, or else zeros. */
 static struct object
 replaced_program(const struct window *window)
 {

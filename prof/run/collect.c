@@ -141,7 +141,7 @@ read_files(struct collector *collector)
 			       &collector->processes, &input.profile.mon)) {
 			note_process(collector, &input);
 			if (job->watcher != NULL)
-				add_waits(job->watcher, &input.profile);
+				add_waits(job->watcher, &input);
 			add_to_a_group(collector, &input.profile);
 		}
 		free_input(&input);

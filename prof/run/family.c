@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "run/proc.h"
+#include "input/proc.h"
 #include "system/system.h"
 
 static void
@@ -20,8 +20,8 @@ add_relative(
 	family->relatives = make_room(
 	    family->relatives, family->count, sizeof(*family->relatives));
 	family->relatives[family->count++] =
-	    (struct relative){pid, status_number(pid, "NSpid", pid),
-		.birth = status->birth, .born_ns = date_of_birth(status)};
+	    (struct relative){pid, own_id_of(pid), .birth = status->birth,
+		.born_ns = date_of_birth(status)};
 }
 
 struct newcomer {
@@ -180,7 +180,7 @@ find_family(struct family *family, struct refusal *why)
 	return refuse(why, ONLY_ON_LINUX);
 #endif
 	/* A thread's id will do, as top -H shows those. */
-	family->pid = status_number(family->pid, "Tgid", family->pid);
+	family->pid = process_of_thread(family->pid);
 	if (!read_status(family->pid, &status) || status.has_ended)
 		return refuse(why, "pid %" PRIu64 ": %s", family->pid,
 		    !file_exists("/proc/self") ?

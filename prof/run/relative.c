@@ -15,8 +15,8 @@
 
 #include "base/glob.h"
 #include "input/gaps.h"
+#include "input/proc.h"
 #include "run/family.h"
-#include "run/proc.h"
 #include "system/system.h"
 
 #define DIRECTORY_OF_RUN "*/prof.*/prof.*/" /* see make_directory() */
@@ -211,8 +211,7 @@ try_file(struct family *family, struct relative *relative,
 	return true;
 }
 
-/* Other files than those named as live ones are opened only as a last resort.
- */
+/* Files that are not named as live ones are opened only as a last resort. */
 static bool
 find_live_file(struct family *family, struct relative *relative,
     const struct mapped_files *files, bool is_same_program,

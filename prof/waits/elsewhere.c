@@ -48,9 +48,9 @@ look_at_threads(struct watcher *watcher, bool is_last)
 }
 
 void
-add_waits(struct watcher *watcher, struct profile *profile)
+add_waits(struct watcher *watcher, struct input *input)
 {
-	(void)watcher, (void)profile;
+	(void)watcher, (void)input;
 }
 
 void

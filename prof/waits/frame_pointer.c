@@ -8,8 +8,7 @@ enum {
 	LARGEST_FRAME = 1 << 20
 };
 
-/* The state of measure_frame().  Offsets are from sp at the function's start.
- */
+/* The state of measure_frame().  Offsets are from sp on entry. */
 struct frame {
 	int64_t sp, fp;
 	int64_t body_sp; /* at the first call or branch after fp was set */

@@ -5,7 +5,7 @@
 
 #include "format/support.h"
 #include "input/gaps.h"
-#include "input/input.h"
+#include "input/perf_map.h"
 #include "waits/watcher.h"
 
 enum {
@@ -212,10 +212,10 @@ move_to_arena(struct arena *arena, void *array, size_t count, size_t size)
 
 /* A timed run has its waits already. */
 void
-add_waits(struct watcher *watcher, struct profile *profile)
+add_waits(struct watcher *watcher, struct input *input)
 {
-	struct mon_profile *mon = &profile->mon;
-	struct arena *arena = &profile->memory;
+	struct mon_profile *mon = &input->profile.mon;
+	struct arena *arena = &input->profile.memory;
 	struct merger merger = {watcher, .mon = mon, .rows.width = 1,
 	    .contexts.width = 1, .own_contexts = mon->context_count};
 
@@ -252,10 +252,11 @@ add_waits(struct watcher *watcher, struct profile *profile)
 	free(merger.images);
 	free(merger.row_numbers);
 	free(merger.queue_ns);
+	/* Any fault of the map was mentioned when the samples were named. */
+	name_generated_code(input, NULL);
 }
 
-/* If nothing else happened, as in a deadlock, the idle threads are the answer.
- */
+/* If nothing else happened, as in a deadlock, idle threads are the answer. */
 void
 finish_waits(
     const struct watcher *watcher, struct profile *total, struct advice *advice)

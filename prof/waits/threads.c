@@ -17,9 +17,7 @@
 enum {
 	LONGEST_PATH = 96,
 	LONGEST_LINE = 256,
-	LONGEST_STATUS = 8192,
 	MOST_DESCRIPTORS = 200, /* within any usual limit */
-	KEPT_THREADS = 256,	/* that have ended, as in the runtime */
 	STALE_MAPPINGS_NS = 1000000000
 };
 
@@ -122,19 +120,6 @@ read_registers(
 		*pc = strtoull(rest + 1, &rest, 16);
 	}
 	return true;
-}
-
-uint64_t
-own_id_of(uint64_t id)
-{
-	char text[LONGEST_STATUS], *at;
-
-	if (!read_proc(text, sizeof(text), "/proc/%" PRIu64 "/status", id) ||
-	    (at = strstr(text, "\nNSpid:")) == NULL)
-		return id;
-	for (at += strlen("\nNSpid:"); *at == '\t';)
-		id = strtoull(at + 1, &at, 10);
-	return id;
 }
 
 void
@@ -259,13 +244,13 @@ end_thread(struct watched_process *process, struct watched_thread *thread,
 
 	close_task_files(thread);
 	close_ledger(&thread->ledger);
-	if (ended->count <= KEPT_THREADS || !is_alone) {
+	if (ended->count <= MON_KEPT_THREADS || !is_alone) {
 		ended->items =
 		    make_room(ended->items, ended->count, sizeof(*thread));
 		ended->items[ended->count++] = *thread;
 		return;
 	}
-	ended->items[KEPT_THREADS].own_id = 0;
-	merge_ledgers(&ended->items[KEPT_THREADS].ledger, &thread->ledger);
+	ended->items[MON_KEPT_THREADS].own_id = 0;
+	merge_ledgers(&ended->items[MON_KEPT_THREADS].ledger, &thread->ledger);
 	free_ledger(&thread->ledger);
 }

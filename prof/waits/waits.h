@@ -5,7 +5,7 @@
 #ifndef PROF_WAITS_WAITS_H
 #define PROF_WAITS_WAITS_H
 
-#include "input/profile.h"
+#include "input/input.h"
 
 extern const bool can_watch_waits;
 
@@ -31,7 +31,7 @@ void watch_process(struct watcher *watcher, uint64_t pid);
 uint64_t look_at_threads(struct watcher *watcher, bool is_last);
 
 /* Gives one process's profile its waits, in its own memory. */
-void add_waits(struct watcher *watcher, struct profile *profile);
+void add_waits(struct watcher *watcher, struct input *input);
 
 /* For the sum of those profiles. */
 void finish_waits(const struct watcher *watcher, struct profile *total,

@@ -3,6 +3,7 @@
 #define PROF_WAITS_WATCHER_H
 
 #include "format/live.h"
+#include "input/proc.h"
 #include "system/system.h"
 #include "waits/ledger.h"
 #include "waits/stacks.h"
@@ -77,9 +78,6 @@ size_t latest_process(const struct pid_index *index, uint64_t pid);
 
 /* Reads a small file of /proc as text.  Sets errno if it cannot. */
 bool read_proc(char *text, size_t size, const char *format, ...) PRINTF_LIKE(3);
-
-/* The id by which a task knows itself, which differs in a container. */
-uint64_t own_id_of(uint64_t id);
 
 /* Adds those that are new.  born_at is 0 if their past is not to count. */
 void list_threads(struct watched_process *process, uint64_t born_at);

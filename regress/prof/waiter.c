@@ -3,6 +3,7 @@
  * has looked at it, and must end as it would have without prof.
  */
 #include <sys/epoll.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 
 #include <alloca.h>
@@ -157,6 +158,32 @@ stay_idle(void *unused)
 	return unused;
 }
 
+/* Has x86-64 code that no file holds call handle(0), and names that code. */
+static void
+handle_in_generated_code(void)
+{
+	static const unsigned char code[] = {
+	    0x55, 0x48, 0x89, 0xe5, /* push %rbp; mov %rsp,%rbp */
+	    0xff, 0xd6, 0x5d, 0xc3  /* call *%rsi; pop %rbp; ret */
+	};
+	void *page =
+	    mmap(NULL, sizeof(code), PROT_READ | PROT_WRITE | PROT_EXEC,
+		MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	void (*generated)(int, void (*)(int));
+	char path[64];
+	FILE *map;
+
+	snprintf(path, sizeof(path), "/tmp/perf-%ld.map", (long)getpid());
+	if (page == MAP_FAILED || (map = fopen(path, "w")) == NULL)
+		abort();
+	fprintf(map, "%lx %zx made_here\n", (unsigned long)page, sizeof(code));
+	fclose(map);
+	fprintf(stderr, "%s\n", path);
+	memcpy(page, code, sizeof(code));
+	memcpy(&generated, &page, sizeof(page));
+	generated(0, handle);
+}
+
 /* With an argument, it does all that in a child that has exec'd. */
 int
 main(int argc, char **argv)
@@ -179,6 +206,8 @@ main(int argc, char **argv)
 	if (pipe(ends) != 0 || pipe(ready) != 0)
 		return 1;
 	pthread_create(&thread, NULL, stay_idle, NULL);
+	if (getenv("GENERATE") != NULL)
+		handle_in_generated_code();
 	for (int way = 0; way < 4; way++)
 		handle(way);
 	return 0;

@@ -1,6 +1,6 @@
 /* What Linux's /proc tells of a process, without disturbing it. */
-#ifndef PROF_RUN_PROC_H
-#define PROF_RUN_PROC_H
+#ifndef PROF_INPUT_PROC_H
+#define PROF_INPUT_PROC_H
 
 #include "input/snapshot.h"
 
@@ -18,11 +18,11 @@ bool read_status(uint64_t pid, struct process_status *status);
 /* No later than the process's start, in nanoseconds since 1970. */
 uint64_t date_of_birth(const struct process_status *status);
 
-/*
- * The last number in a line of /proc/PID/status, or otherwise if there is none.
- * That of NSpid is the pid that a process in a container sees.
- */
-uint64_t status_number(uint64_t pid, const char *name, uint64_t otherwise);
+/* The id by which a task knows itself, which differs in a container. */
+uint64_t own_id_of(uint64_t id);
+
+/* The pid of a thread's process. */
+uint64_t process_of_thread(uint64_t id);
 
 /* "/proc/PID/NAME", or that of another thread if the first has ended. */
 const char *proc_path(uint64_t pid, const char *name, struct arena *arena);

@@ -1,6 +1,6 @@
 #define _XOPEN_SOURCE 700
 
-#include "run/proc.h"
+#include "input/proc.h"
 
 #include <sys/stat.h>
 
@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/prefix.h"
 #include "base/table.h"
 #include "input/profile.h"
 #include "system/system.h"
@@ -91,21 +92,32 @@ date_of_birth(const struct process_status *status)
 	    0;
 }
 
-uint64_t
-status_number(uint64_t pid, const char *name, uint64_t otherwise)
+/* The last number in a line of /proc/ID/status, or id if there is none. */
+static uint64_t
+id_in_status(uint64_t id, const char *label)
 {
-	FILE *file = open_in_proc(pid, "status");
-	const size_t length = strlen(name);
+	FILE *file = open_in_proc(id, "status");
 	char line[LONGEST_STATUS];
 
 	if (file == NULL)
-		return otherwise;
+		return id;
 	while (fgets(line, sizeof(line), file) != NULL)
-		if (strncmp(line, name, length) == 0 && line[length] == ':' &&
-		    strchr(line, '\t') != NULL)
-			otherwise = strtoull(strrchr(line, '\t'), NULL, 10);
+		if (begins(line, label))
+			id = strtoull(strrchr(line, '\t'), NULL, 10);
 	fclose(file);
-	return otherwise;
+	return id;
+}
+
+uint64_t
+own_id_of(uint64_t id)
+{
+	return id_in_status(id, "NSpid:\t");
+}
+
+uint64_t
+process_of_thread(uint64_t id)
+{
+	return id_in_status(id, "Tgid:\t");
 }
 
 static bool
@@ -206,12 +218,10 @@ add_mapping(struct mapped_files *files, char *line, struct arena *arena)
 	if (path == NULL)
 		return;
 	path[strcspn(path, "\n")] = '\0';
-	files->has_shared_runtime |=
-	    strncmp(base_name(path), "libmon.so", strlen("libmon.so")) == 0;
+	files->has_shared_runtime |= begins(base_name(path), "libmon.so");
 	mapping.address = strtoull(at, &at, 16);
 	mapping.size = strtoull(at + 1, &at, 16) - mapping.address;
-	if (strncmp(at, " rw-s ", strlen(" rw-s ")) != 0 &&
-	    strncmp(at, " rwxs ", strlen(" rwxs ")) != 0)
+	if (!begins(at, " rw-s ") && !begins(at, " rwxs "))
 		return;
 	mapping.offset = strtoull(at + strlen(" rw-s "), &at, 16);
 	if ((at = strchr(at + 1, ' ')) == NULL)
