@@ -72,6 +72,21 @@ read_word(struct mon_stack_reader *reader, uintptr_t address, uintptr_t sp,
 	return true;
 }
 
+/* Code may have been loaded since the mappings were read. */
+static struct mapping
+find_mapping(struct remote_walker *walker, uintptr_t address)
+{
+	const struct mapping *mapping =
+	    mapping_at(walker->space, walker->files, address);
+
+	if (mapping == NULL && !walker->has_read_mappings) {
+		walker->has_read_mappings = true;
+		read_mappings(walker->space, walker->files);
+		mapping = mapping_at(walker->space, walker->files, address);
+	}
+	return mapping != NULL ? *mapping : (struct mapping){0};
+}
+
 static bool
 read_code(struct mon_stack_reader *reader, uintptr_t address,
     uint8_t code[MON_CODE_WINDOW])
@@ -79,8 +94,7 @@ read_code(struct mon_stack_reader *reader, uintptr_t address,
 	struct remote_walker *walker = (struct remote_walker *)reader;
 	const size_t left = PAGE - address % PAGE;
 	const size_t size = left < MON_CODE_WINDOW ? left : MON_CODE_WINDOW;
-	const uint8_t *bytes =
-	    mapping_at(walker->space, walker->files, address) == NULL ?
+	const uint8_t *bytes = find_mapping(walker, address).high == 0 ?
 	    NULL :
 	    bytes_at(walker, walker->code_pages, address);
 
@@ -102,21 +116,6 @@ read_no_register(
 	(void)reader, (void)number;
 	*value = 0;
 	return false;
-}
-
-/* A library may have been loaded since the mappings were read. */
-static struct mapping
-find_mapping(struct remote_walker *walker, uintptr_t address)
-{
-	const struct mapping *mapping =
-	    mapping_at(walker->space, walker->files, address);
-
-	if (mapping == NULL && !walker->has_read_mappings) {
-		walker->has_read_mappings = true;
-		read_mappings(walker->space, walker->files);
-		mapping = mapping_at(walker->space, walker->files, address);
-	}
-	return mapping != NULL ? *mapping : (struct mapping){0};
 }
 
 static void

@@ -122,6 +122,32 @@ in_epoll(void)
 	    status_of(getpid(), "Threads:") <= 3 && in_read();
 }
 
+/* Makes and names x86-64 code that calls its argument. */
+KEPT int
+in_generated_code(void)
+{
+	static const unsigned char code[] = {
+	    0x55, 0x48, 0x89, 0xe5, /* push %rbp; mov %rsp,%rbp */
+	    0xff, 0xd7, 0x5d, 0xc3  /* call *%rdi; pop %rbp; ret */
+	};
+	void *page =
+	    mmap(NULL, sizeof(code), PROT_READ | PROT_WRITE | PROT_EXEC,
+		MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	int (*generated)(int (*)(void));
+	char path[64];
+	FILE *map;
+
+	snprintf(path, sizeof(path), "/tmp/perf-%ld.map", (long)getpid());
+	if (page == MAP_FAILED || (map = fopen(path, "w")) == NULL)
+		abort();
+	fprintf(map, "%lx %zx made_here\n", (unsigned long)page, sizeof(code));
+	fclose(map);
+	fprintf(stderr, "%s\n", path);
+	memcpy(page, code, sizeof(code));
+	memcpy(&generated, &page, sizeof(page));
+	return generated(in_read) == 1;
+}
+
 static int (*volatile by_pointer)(void) = in_read;
 
 KEPT void
@@ -139,7 +165,8 @@ handle(int way)
 	is_good = way == 0 ? by_pointer() :
 	    way == 1	   ? in_alloca() :
 	    way == 2	   ? in_lock() :
-			     in_epoll();
+	    way == 3	   ? in_epoll() :
+			     in_generated_code();
 	if (!is_good || pthread_join(thread, NULL) != 0)
 		exit(1);
 }
@@ -156,32 +183,6 @@ stay_idle(void *unused)
 	for (;;)
 		doze();
 	return unused;
-}
-
-/* Has x86-64 code that no file holds call handle(0), and names that code. */
-static void
-handle_in_generated_code(void)
-{
-	static const unsigned char code[] = {
-	    0x55, 0x48, 0x89, 0xe5, /* push %rbp; mov %rsp,%rbp */
-	    0xff, 0xd6, 0x5d, 0xc3  /* call *%rsi; pop %rbp; ret */
-	};
-	void *page =
-	    mmap(NULL, sizeof(code), PROT_READ | PROT_WRITE | PROT_EXEC,
-		MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-	void (*generated)(int, void (*)(int));
-	char path[64];
-	FILE *map;
-
-	snprintf(path, sizeof(path), "/tmp/perf-%ld.map", (long)getpid());
-	if (page == MAP_FAILED || (map = fopen(path, "w")) == NULL)
-		abort();
-	fprintf(map, "%lx %zx made_here\n", (unsigned long)page, sizeof(code));
-	fclose(map);
-	fprintf(stderr, "%s\n", path);
-	memcpy(page, code, sizeof(code));
-	memcpy(&generated, &page, sizeof(page));
-	generated(0, handle);
 }
 
 /* With an argument, it does all that in a child that has exec'd. */
@@ -206,9 +207,9 @@ main(int argc, char **argv)
 	if (pipe(ends) != 0 || pipe(ready) != 0)
 		return 1;
 	pthread_create(&thread, NULL, stay_idle, NULL);
-	if (getenv("GENERATE") != NULL)
-		handle_in_generated_code();
 	for (int way = 0; way < 4; way++)
 		handle(way);
+	if (getenv("GENERATE") != NULL)
+		handle(4);
 	return 0;
 }

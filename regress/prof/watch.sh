@@ -66,11 +66,11 @@ test_a_counted_program_has_its_calls_and_the_line_that_waited() {
 test_generated_code_in_a_wait_has_its_name() {
 	need_watcher
 	[ "$(uname -m)" = x86_64 ] || skip "the code is for x86-64"
-	waiter prog "$CC" -O2
+	waiter prog "$CC" -O2 -fno-omit-frame-pointer
 	umask 022
 	exits 0 env GENERATE=1 "$PROF" --wall --format=folded --run ./prog
 	rm "$(grep '^/tmp/perf-' err)"
-	contains out 'main;made_here \[generated\];handle;in_read;.*<blocked> '
+	contains out 'main;handle;in_generated_code;made_here \[generated\];in_read;.*<blocked> '
 }
 
 test_a_child_that_execs_is_watched() {
