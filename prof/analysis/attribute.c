@@ -214,13 +214,12 @@ caller_of(
 static void
 find_own_images(struct report *report)
 {
-	const struct mon_profile *mon = &report->profile->mon;
+	const size_t count = report->symbols->image_count;
 
 	report->own_images =
-	    arena_allocate(&report->memory, mon->image_count + 1, sizeof(bool));
-	for (size_t i = 0; i < mon->image_count; i++)
-		report->own_images[i + 1] =
-		    i == 0 || (mon->images[i].flags & MON_IMAGE_PROGRAM) != 0;
+	    arena_allocate(&report->memory, count, sizeof(bool));
+	for (size_t i = 0; i < count; i++)
+		report->own_images[i] = report->images[i].is_program;
 	for (size_t i = 0; i < report->function_count; i++)
 		if (report->costs[i].calls > 0)
 			report->own_images[report->functions[i].image] = true;

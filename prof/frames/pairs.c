@@ -9,6 +9,7 @@
 #include "base/file.h"
 #include "frames/clones.h"
 #include "frames/frames.h"
+#include "input/input.h"
 
 enum {
 	SIDES = 2
@@ -42,14 +43,6 @@ struct pairing {
 	struct file *file_facts;
 };
 
-static uint64_t
-hash_image(const struct frames *frames, size_t number)
-{
-	return hash_text(base_name(number == 0 ?
-		frames->symbols->images[0].name :
-		frames->profile.mon.images[number - 1].path));
-}
-
 static bool
 has_image_key(const struct side *side, uint64_t key)
 {
@@ -67,8 +60,9 @@ pair_images(struct side *sides)
 		const size_t count = side->frames->symbols->image_count;
 
 		side->image_keys = allocate(count, sizeof(uint64_t));
-		for (size_t i = 0; i < count; i++)
-			side->image_keys[i] = hash_image(side->frames, i);
+		for (size_t i = PROGRAM_IMAGE; i < count; i++)
+			side->image_keys[i] =
+			    hash_image_name(&side->frames->profile.mon, i);
 	}
 	if (!has_image_key(&sides[1], sides[0].image_keys[PROGRAM_IMAGE]) &&
 	    !has_image_key(&sides[0], sides[1].image_keys[PROGRAM_IMAGE]))

@@ -303,19 +303,19 @@ list_symbols(const struct profile *profile, const struct object *objects,
 		    .name = is_timed ? "__cyg_profile_func" : "mcount",
 		    .kind = HOOK_CODE});
 	for (uint32_t i = 0; i < symbols->image_count; i++) {
-		const struct image *image = &symbols->images[i];
-		const bool is_program = i == PROGRAM_IMAGE ||
+		struct image *image = &symbols->images[i];
+
+		image->is_program = i == PROGRAM_IMAGE ||
 		    (i > PROGRAM_IMAGE &&
 			(profile->mon.images[i - 1].flags &
 			    MON_IMAGE_PROGRAM) != 0);
-
 		symbols->has_several_programs |=
-		    is_program && i > PROGRAM_IMAGE;
+		    image->is_program && i > PROGRAM_IMAGE;
 		add_image(symbols, i, &objects[i]);
 		mark_runtime(symbols, image, has_notes);
 		if (has_notes)
 			join_hook(symbols, image);
-		if (options->fold_statics && is_program)
+		if (options->fold_statics && image->is_program)
 			fold_statics(symbols, image, has_notes);
 		else
 			join_copies_of_marks(symbols, image);

@@ -8,6 +8,7 @@
  */
 #include <string.h>
 
+#include "base/prefix.h"
 #include "base/table.h"
 #include "symbols/symbols.h"
 
@@ -17,9 +18,9 @@ without_prefix(const struct function *function)
 {
 	const char *name = function->name;
 
-	if (*name == '_' && strncmp(name, "_lib", 4) == 0)
+	if (*name == '_' && begins(name, "_lib"))
 		name += 4;
-	return *name == 'm' && strncmp(name, "mon_", 4) == 0 ? name + 4 : NULL;
+	return *name == 'm' && begins(name, "mon_") ? name + 4 : NULL;
 }
 
 /* Looks backwards, since the program's own code may be vast and comes first. */
@@ -42,8 +43,7 @@ is_wrappers_helper(const struct function *function)
 {
 	return function->is_static &&
 	    (without_prefix(function) != NULL ||
-		(function->file != NULL &&
-		    strncmp(function->file, "wrap_", strlen("wrap_")) == 0));
+		(function->file != NULL && begins(function->file, "wrap_")));
 }
 
 /*

@@ -56,6 +56,7 @@ struct image {
 	const struct object *object; /* NULL if there are no symbols */
 	uint32_t first, count; /* its named functions, in order of address */
 	uint32_t unnamed;
+	bool is_program; /* the first image, or another program of a job */
 };
 
 struct symbols {

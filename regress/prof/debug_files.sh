@@ -27,7 +27,16 @@ address_of() {
 	nm lib/libk.so | awk -v name="$1" '$3 == name { print "0x" $1 }'
 }
 
-# library FLAG ...: lib/libk.so, with a second at "here" and a call of shown().
+# A second at "here", and calls of shown().
+profile_library() {
+	profile mon.out <<-EOF
+	image $PWD/lib/libk.so $ID 0
+	arc 0 0 0 2 $(($(address_of shown) + 1)) 3
+	pc 0 0 2 $(address_of here) 250 1000000
+	EOF
+}
+
+# library FLAG ...: lib/libk.so, and its profile.
 library() {
 	need objcopy
 	usual_program
@@ -35,11 +44,7 @@ library() {
 	write_source
 	mkdir -p lib
 	link_image lib/libk.so $ID -fPIC -O2 -g "$@" "$PWD/k.c"
-	profile mon.out <<-EOF
-	image $PWD/lib/libk.so $ID 0
-	arc 0 0 0 2 $(($(address_of shown) + 1)) 3
-	pc 0 0 2 $(address_of here) 250 1000000
-	EOF
+	profile_library
 }
 
 # has_all ARGUMENT ...: the names, the inlined frame and the line, in silence.
@@ -129,11 +134,7 @@ test_compressed_sections_of_another_cpu() {
 	for cpu in aarch64 powerpc; do
 		clang --target=$cpu-linux -fPIC -O2 -g -c k.c
 		ld.lld -shared --build-id=0x$ID -o lib/libk.so k.o
-		profile mon.out <<-EOF
-		image $PWD/lib/libk.so $ID 0
-		arc 0 0 0 2 $(($(address_of shown) + 1)) 3
-		pc 0 0 2 $(address_of here) 250 1000000
-		EOF
+		profile_library
 		case $cpu in aarch64) form=elf64-little ;; *) form=elf32-big ;; esac
 		machine=$(od -An -j18 -N2 -tu1 lib/libk.so)
 		objcopy -I $form --compress-debug-sections=zlib-gnu lib/libk.so

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/prefix.h"
 #include "symbols/dwarf/dwarf.h"
 #include "symbols/dwarf/inflate.h"
 #include "symbols/elf_file.h"
@@ -54,7 +55,7 @@ load_sections(struct elf *elf, struct dwarf *dwarf)
 			return state;
 	}
 	for (size_t i = 0; i < elf->header.section_count; i++)
-		if (strncmp(elf->sections[i].name, ".zdebug", 7) == 0)
+		if (begins(elf->sections[i].name, ".zdebug"))
 			return DWARF_PACKED;
 	return elf_section_named(elf, ".stab") == NULL ? DWARF_LOADED :
 							 DWARF_UNREADABLE;
