@@ -153,3 +153,51 @@ os.stat(sysconfig.get_path("include") + "/Python.h")' 2>/dev/null ||
 	exits 0 prof --image='ext.*' --run python3 script.py
 	counted 1000
 }
+
+# A master and two workers, each of which sleeps in every request.
+test_server() {
+	[ -d /proc/self/task ] || skip '--pid needs Linux'
+	cat >prog.c <<-EOF
+	#include <sys/wait.h>
+	#include <unistd.h>
+	void work(void);
+	__attribute__((noinline)) void handle(void) { usleep(2000); work(); }
+	int main(void) {
+		for (int i = 0; i < 2; i++)
+			if (fork() == 0) {
+				alarm(60);
+				handle();
+				write(1, "\n", 1);
+				while (access("stop", F_OK) != 0)
+					handle();
+				return 0;
+			}
+		while (wait(0) > 0)
+			continue;
+		return 0;
+	}
+	EOF
+	echo 'volatile long sink; void work(void) { sink = 1; }' >work.c
+	moncc -g -p -o prog prog.c work.c
+	mkfifo ready
+	./prog >ready &
+	pid=$!
+	{ read -r _ && read -r _; } <ready
+
+	exits 0 prof --pid=$pid --job --for=0.3 --processes --top=5
+	equal "$(grep -c '^Process [0-9]* (prog)' out)" 2 tables
+	exits 0 prof --pid=$pid --job --for=0.3 --wall
+	contains out ' handle at prog\.c:4$'
+	exits 0 prof --pid=$pid --job --for=0.3 --save=before.mon
+	exits 0 prof --pid=$pid --job --for=0.6 --diff=before.mon
+	contains out ' \+[0-9]+  work$'
+	for _ in 1 2; do
+		sleep 0.2
+		exits 0 prof --pid=$pid --job --since=mark.mon --save=mark.mon
+		counted '[0-9]+'
+	done
+	touch stop
+	wait $pid
+	exits 0 prof --job prog
+	counted '[0-9]+'
+}
