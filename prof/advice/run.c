@@ -198,6 +198,9 @@ explain_in_step(const struct report *report, struct advice *advice)
 	    report->unsampled_ns >= cpu / 2 && cpu >= LONG_WAIT_NS &&
 	    took_much_longer(run, cpu);
 
+	/* Samples divide only the running time, which may be a small part. */
+	if (report->frames->shows_waits && cpu < report->total_ns / 10)
+		return;
 	if (was_missed ||
 	    (run[MON_IN_STEP_SCORE] > 0 && run[MON_IN_STEP_SCORE] >= cpu / 4))
 		advise(advice,

@@ -96,6 +96,13 @@ test_in_step_with_the_clock() {
 	    'fact cpu_ns 1000000000' 'fact in_step_ns 1000000' | profile mon.out
 	exits 0 prof prog
 	quiet
+	for blocked in 1000000 20000000; do
+		printf '%s\n' 'pc 0 0 1 0x10010 250 1000000' "waits $blocked 0" \
+		    'fact cpu_ns 1000000000' 'fact in_step_ns 900000000' |
+		    profile mon.out
+		exits 0 prof --wall prog
+		equal "$(grep -c 'in step' err)" $((blocked == 1000000)) warnings
+	done
 }
 
 test_without_perf_events_the_cure_is_not_profhz() {
