@@ -26,7 +26,7 @@
 #else
 	.long	0
 #endif
-	.long	0, 0
+	.long	0, 0, 0
 
 #ifdef IN_PROGRAM
 	.section .tbss, "awT", @nobits

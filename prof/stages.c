@@ -1,13 +1,17 @@
 #include "stages.h"
 
 static void
-find_frames(const struct inputs *inputs, const struct profile *other,
+find_frames(const struct inputs *inputs, const struct inputs *other,
     const struct options *options, struct stages *stages, struct advice *advice)
 {
+	stages->memory = (struct arena){0};
+	stages->profile = other == NULL ?
+	    inputs->profile :
+	    comparable_part(inputs, other, &stages->memory, advice);
 	list_symbols(
-	    &inputs->profile, inputs->objects, options, &stages->symbols);
-	list_frames(&inputs->profile, other, &stages->symbols, options,
-	    &stages->frames, advice);
+	    &stages->profile, inputs->objects, options, &stages->symbols);
+	list_frames(&stages->profile, other == NULL ? NULL : &other->profile,
+	    &stages->symbols, options, &stages->frames, advice);
 }
 
 void
@@ -23,8 +27,8 @@ run_comparison(const struct inputs *inputs, const struct inputs *base_inputs,
     const struct options *options, struct stages *stages, struct stages *base,
     struct advice *advice)
 {
-	find_frames(inputs, &base_inputs->profile, options, stages, advice);
-	find_frames(base_inputs, &inputs->profile, options, base, advice);
+	find_frames(inputs, base_inputs, options, stages, advice);
+	find_frames(base_inputs, inputs, options, base, advice);
 	pair_functions(&stages->frames, &base->frames);
 	match_inlining(&stages->frames, &base->frames, options);
 	analyse(&stages->frames, options, &stages->report, advice);
@@ -38,4 +42,5 @@ free_stages(struct stages *stages)
 	free_report(&stages->report);
 	free_frames(&stages->frames);
 	free_symbols(&stages->symbols);
+	arena_free(&stages->memory);
 }

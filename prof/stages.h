@@ -7,6 +7,8 @@
 
 /* Its parts point to one another and to the inputs, so none may move. */
 struct stages {
+	struct profile profile;
+	struct arena memory;
 	struct symbols symbols;
 	struct frames frames;
 	struct report report;

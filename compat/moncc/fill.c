@@ -13,6 +13,7 @@
 #include "files.h"
 #include "format/elf.h"
 #include "idle_pad.h"
+#include "plt.h"
 #include "words.h"
 
 /*
@@ -28,6 +29,8 @@ enum {
 	OPERAND_SIZE = 4
 };
 
+#define SPARE_PAD_START "\xcc\xcc" MON_PAD_SPARE_MARK "\xcc"
+
 struct place {
 	uint8_t *bytes;
 	uint64_t address;
@@ -40,8 +43,9 @@ struct code {
 
 struct image {
 	struct code *sections;
-	struct place *pads, table;
-	size_t section_count, pad_count;
+	struct place *pads, *spares, table;
+	struct plt_jump *imports;
+	size_t section_count, pad_count, spare_count, import_count;
 };
 
 /* A NUL follows the bytes. */
@@ -67,6 +71,14 @@ is_table(const uint8_t *at)
 	    mon_load(at + offsetof(struct mon_pad_table, mask), 8, false) == 0;
 }
 
+static bool
+is_spare(struct place place, size_t left)
+{
+	return place.address % MON_PAD_IMPORT_SIZE == 0 &&
+	    left >= MON_PAD_IMPORT_SIZE &&
+	    memcmp(place.bytes, SPARE_PAD_START, SIZE(SPARE_PAD_START)) == 0;
+}
+
 static void
 search(struct image *image, const struct code *code)
 {
@@ -79,6 +91,11 @@ search(struct image *image, const struct code *code)
 		    left >= sizeof(struct mon_pad_table) &&
 		    is_table(place.bytes))
 			image->table = place;
+		if (is_spare(place, left)) {
+			image->spares = make_room(
+			    image->spares, image->spare_count, sizeof(place));
+			image->spares[image->spare_count++] = place;
+		}
 		if (left < MON_PAD_SIZE ||
 		    memcmp(place.bytes, IDLE_PAD_START, SIZE(IDLE_PAD_START)) !=
 			0 ||
@@ -99,6 +116,7 @@ load(struct image *image, FILE *file)
 {
 	struct mon_elf elf;
 	struct mon_elf_section header;
+	struct plt plt = {0};
 
 	if (mon_elf_open(read_part, file, &elf) != MON_OK ||
 	    elf.type == MON_ET_REL)
@@ -110,10 +128,16 @@ load(struct image *image, FILE *file)
 			continue;
 		code.bytes = read_part(file, header.offset, header.size);
 		search(image, &code);
+		add_plt_jumps(&plt, &header, code.bytes);
 		image->sections = make_room(
 		    image->sections, image->section_count, sizeof(code));
 		image->sections[image->section_count++] = code;
 	}
+	if (image->spare_count == 0)
+		return;
+	keep_imports(&plt, &elf, read_part, file);
+	image->imports = plt.jumps;
+	image->import_count = plt.count;
 }
 
 static void
@@ -208,32 +232,65 @@ fill_pad(struct place at, struct place table, uint64_t first_word)
 
 /* A pad's operands reach 2 GB. */
 static bool
+is_near(uint64_t from, uint64_t to)
+{
+	return mon_fold_sign(to - from) < UINT32_MAX - MON_PAD_PAGE_SIZE;
+}
+
+static bool
 is_within_reach(struct place pad, struct place table)
 {
-	const uint64_t distance = table.address - pad.address;
-	const uint64_t further =
-	    distance + field_of(table, offsetof(struct mon_pad_table, page));
-
-	return mon_fold_sign(distance) < UINT32_MAX - MON_PAD_PAGE_SIZE &&
-	    mon_fold_sign(further) < UINT32_MAX - MON_PAD_PAGE_SIZE;
+	return is_near(pad.address, table.address) &&
+	    is_near(pad.address,
+		table.address +
+		    field_of(table, offsetof(struct mon_pad_table, page)));
 }
 
 static void
-fill_all(const struct image *image)
+fill_import(struct place pad, struct plt_jump jump, struct place table,
+    uint64_t first_word)
 {
+	struct place entry = {jump.bytes, jump.address};
+	struct place end = {
+	    pad.bytes + MON_PAD_SIZE, pad.address + MON_PAD_SIZE};
+
+	if (!is_within_reach(pad, table) ||
+	    !is_near(entry.address, pad.address) ||
+	    !is_near(pad.address, jump.slot))
+		return;
+	fill_pad(pad, table, first_word);
+	PUT(&end, MON_PAD_IMPORT_CODE);
+	put_address(&end, jump.slot);
+	PUT(&entry, "\xe9"); /* jmp */
+	put_address(&entry, pad.address);
+	PUT(&entry, "\xcc");
+}
+
+/* Without a mask, the imports' pads only call the hook. */
+static void
+fill_all(const struct image *image, bool hook_only)
+{
+	const size_t own = hook_only ? 0 : image->pad_count;
+	const size_t imports = image->import_count < image->spare_count ?
+	    image->import_count :
+	    image->spare_count;
 	struct place sizes = {
 	    image->table.bytes + offsetof(struct mon_pad_table, mask), 0};
 	size_t cells = FEWEST_CELLS;
 
 	while (
-	    cells < MOST_CELLS && cells < image->pad_count * CELLS_PER_FUNCTION)
+	    cells < MOST_CELLS && cells < (own + imports) * CELLS_PER_FUNCTION)
 		cells *= 2;
-	put_operand(&sizes, (cells - 1) * MON_PAD_CELL_WORDS);
+	put_operand(&sizes, hook_only ? 0 : (cells - 1) * MON_PAD_CELL_WORDS);
 	put_operand(
-	    &sizes, cells * MON_PAD_CELL_WORDS + image->pad_count * STEP_WORDS);
-	for (size_t i = 0; i < image->pad_count; i++)
+	    &sizes, cells * MON_PAD_CELL_WORDS + (own + imports) * STEP_WORDS);
+	put_operand(&sizes, own * STEP_WORDS);
+	for (size_t i = 0; i < own; i++)
 		if (is_within_reach(image->pads[i], image->table))
 			fill_pad(image->pads[i], image->table, i * STEP_WORDS);
+	for (size_t i = 0; i < imports; i++)
+		fill_import(image->spares[i], image->imports[i], image->table,
+		    (own + i) * STEP_WORDS);
 }
 
 static void
@@ -258,19 +315,20 @@ save(const struct image *image, const char *path)
 	}
 }
 
-void
-fill_pads(const char *path)
+size_t
+fill_pads(const char *path, bool hook_only)
 {
 	FILE *file = is_file(path) ? fopen(path, "rb") : NULL;
 	struct image image = {0};
 
 	if (file == NULL)
-		return;
+		return 0;
 	load(&image, file);
 	fclose(file);
-	if (image.pad_count == 0)
-		return;
+	if (image.pad_count == 0 && image.import_count == 0)
+		return 0;
 	if (image.table.bytes != NULL && image.pad_count <= MOST_PADS)
-		fill_all(&image);
+		fill_all(&image, hook_only);
 	save(&image, path);
+	return image.import_count;
 }

@@ -39,4 +39,7 @@ const char *find_runtime(
 void add_runtime(struct additions *additions, const struct compiler *compiler,
     const struct request *request, const char *dir);
 
+/* Then asks for enough spare pads for so many imports.  False if it had. */
+bool add_import_pads(struct additions *additions, size_t imports);
+
 #endif

@@ -5,6 +5,9 @@
 #include "flags.h"
 #include "system.h"
 
+/* Followed by one of the sizes in pads.mk. */
+#define IMPORT_PADS "-Wl,-u,_mon_import_pads_"
+
 enum {
 	GLIBC_WITH_PIE_START = 27 /* its gcrt1.o can be part of a PIE */
 };
@@ -167,10 +170,21 @@ add_start_of_code(struct words *last, const struct compiler *compiler,
 		add_aid(last, "", dir, "names.ld");
 }
 
-/* Nothing refers to it until the pads are filled in. */
+/*
+ * As with the profiled C libraries of old, the link's -p decides.  A
+ * sanitizer's own code calls the library where no hook may run.
+ */
+static bool
+counts_imports(const struct compiler *compiler, const struct request *request)
+{
+	return request->counted && !request->timed && !request->is_static &&
+	    !has_option(compiler, request, LIST("-fsanitize="));
+}
+
+/* Nothing refers to these until the pads are filled in. */
 static void
-add_pad_table(
-    struct additions *additions, const struct request *request, const char *dir)
+add_pads(struct additions *additions, const struct compiler *compiler,
+    const struct request *request, const char *dir)
 {
 	const char *name =
 	    request->shared ? "pads_library.o" : "pads_program.o";
@@ -179,6 +193,23 @@ add_pad_table(
 		return;
 	ADD(&additions->first, "-Wl,-u,_mon_pad_miss");
 	add_aid(&additions->libraries, "", dir, name);
+	if (!counts_imports(compiler, request))
+		return;
+	ADD(&additions->first, IMPORT_PADS "512");
+	add_aid(&additions->libraries, "", dir, "import_pads.a");
+}
+
+bool
+add_import_pads(struct additions *additions, size_t imports)
+{
+	for (size_t i = 0; imports > 512 && i < additions->first.count; i++)
+		if (has_prefix(additions->first.at[i], IMPORT_PADS)) {
+			additions->first.at[i] = imports <= 2048 ?
+			    IMPORT_PADS "2048" :
+			    IMPORT_PADS "8192";
+			return true;
+		}
+	return false;
 }
 
 /* A DLL cannot reach a copy in the program, so they share mon.dll. */
@@ -217,8 +248,8 @@ add_runtime(struct additions *additions, const struct compiler *compiler,
 		if (request->timed)
 			wrap_jumps(additions, compiler, request, dir);
 	}
-	if (has_pads(compiler) && !request->hook_only)
-		add_pad_table(additions, request, dir);
+	if (has_pads(compiler))
+		add_pads(additions, compiler, request, dir);
 	if (!request->shared) {
 		add_program_runtime(additions, compiler, request, dir);
 		check_glibc(additions, compiler, request, dir);

@@ -1,4 +1,5 @@
 /* moncc: runs the real compiler, with what it needs for -p to work. */
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -107,6 +108,31 @@ compile_with_hooks(const struct compiler *compiler, struct request *request)
 	return plan.flags;
 }
 
+/*
+ * The imports are known only after a link, so an image with very many takes a
+ * second.  The first has given all the messages, and stands if that one fails.
+ */
+static int
+link_and_fill(const struct compiler *compiler, const struct request *request,
+    struct additions *additions)
+{
+	const int status = run(command_line(compiler, request, additions));
+	const char *output = output_path(compiler, request);
+	const char *first = JOIN(output, ".~mon");
+
+	if (status != 0 ||
+	    !add_import_pads(
+		additions, fill_pads(output, request->hook_only)) ||
+	    rename(output, first) != 0)
+		return status;
+	remove_at_exit(first);
+	if (output_of(command_line(compiler, request, additions)) != NULL)
+		fill_pads(output, request->hook_only);
+	else if (rename(first, output) != 0)
+		DIE(output, ": ", strerror(errno));
+	return 0;
+}
+
 int
 main(int argc, char **argv)
 {
@@ -148,11 +174,9 @@ main(int argc, char **argv)
 		    compiler.root, PROBE,
 		    ": check the options that choose the target");
 	}
-	if (!fills && !has_scratch())
+	if (fills)
+		return link_and_fill(&compiler, &request, &additions);
+	if (!has_scratch())
 		become(command_line(&compiler, &request, &additions));
-	int status = run(command_line(&compiler, &request, &additions));
-
-	if (status == 0 && fills)
-		fill_pads(output_path(&compiler, &request));
-	return status;
+	return run(command_line(&compiler, &request, &additions));
 }

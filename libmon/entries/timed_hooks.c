@@ -84,8 +84,10 @@ charge_survivor(struct mon_timing *timing, const struct mon_frame *frame,
     uint64_t cost, uint64_t now)
 {
 	const uint64_t unconfirmed = mon_unconfirmed_ticks(timing);
-	const uint64_t ticks = charge(timing, frame, cost, now);
+	uint64_t ticks;
 
+	mon_measure_calls_above(timing, frame);
+	ticks = charge(timing, frame, cost, now);
 	if (frame != timing->top && !mon_has_jumped(timing))
 		mon_arch_add(&timing->seen.doubtful_ticks, unconfirmed + ticks);
 }
@@ -115,6 +117,7 @@ push(struct mon_timing *timing, struct mon_frame *caller,
 		frame->entry.function = entry->function;
 		frame->entry.site = entry->site;
 		frame->entry.hook = entry->hook;
+		frame->began = timing->clock;
 		frame->node = node;
 		frame->child_links = child_links;
 		frame->on_signal_stack = on_signal_stack;
@@ -337,6 +340,7 @@ leave_slowly(struct mon_timing *timing, void *function, void *site,
 		if (is_frame_of(frame, function, site)) {
 			charge_survivor(
 			    timing, frame, mon_timed.exit_cost, now);
+			mon_measure_call(timing, frame);
 			mon_set_top(timing, frame->outer);
 			return;
 		}
@@ -360,6 +364,7 @@ __cyg_profile_func_exit(void *function, void *site)
 	if (LIKELY(is_frame_of(top, function, site) &&
 		top->outer->entry.stack >= stack)) {
 		charge(timing, top, mon_timed.exit_cost, now);
+		mon_measure_call(timing, top);
 		mon_set_top(timing, top->outer);
 	} else {
 		leave_slowly(timing, function, site, stack, now);
@@ -380,6 +385,7 @@ _mon_jump(enum mon_jump kind, void *stack)
 		charge(timing, top, 0, mon_arch_ticks());
 	if (!top->on_signal_stack)
 		top = mon_frame_alive(timing, (uintptr_t)stack);
+	mon_measure_calls_above(timing, top);
 	charge(timing, top, 0, mon_arch_ticks());
 	mon_set_top(timing, top);
 	if (kind == MON_SWITCH)

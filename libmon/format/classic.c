@@ -82,7 +82,8 @@ list_calls(const struct mon_profile *profile, struct mon_allocator *memory,
 		    &profile->arcs[i] :
 		    &profile->packed->totals[i - plain];
 
-		if (arc->calls > 0 && is_classic(profile, arc->callee))
+		if (arc->calls > 0 && !arc->is_import &&
+		    is_classic(profile, arc->callee))
 			add_pair(calls, arc->callee.address, arc->calls);
 	}
 	for (size_t i = 0; i < profile->context_count; i++) {

@@ -187,7 +187,7 @@ get_process(struct cursor *cursor, struct mon_process *process)
 }
 
 static void
-get_arcs(struct cursor *cursor)
+get_arcs(struct cursor *cursor, bool of_imports)
 {
 	struct mon_profile *profile = cursor->profile;
 	uint64_t previous = 0;
@@ -200,6 +200,11 @@ get_arcs(struct cursor *cursor)
 		arc->callee = get_place(cursor, previous);
 		arc->site = get_place(cursor, arc->callee.address);
 		arc->calls = get_number(cursor);
+		if ((arc->is_import = of_imports)) {
+			get_range(cursor, &arc->target);
+			arc->target.high = mon_saturating_add(
+			    arc->target.low, arc->target.high);
+		}
 		previous = arc->callee.address;
 	}
 }
@@ -247,6 +252,17 @@ get_waits(struct cursor *cursor)
 	}
 }
 
+static void
+get_longest(struct cursor *cursor)
+{
+	struct mon_profile *profile = cursor->profile;
+
+	profile->run[MON_FLAGS] |= MON_HAS_LONGEST;
+	for (size_t i = 0;
+	     i < profile->context_count && cursor->status == MON_OK; i++)
+		profile->contexts[i].longest_ns = get_number(cursor);
+}
+
 /* Steps over a record, and gives a cursor for its fields. */
 static uint64_t
 next_record(struct cursor *records, struct cursor *fields)
@@ -270,6 +286,8 @@ make_room(struct cursor records)
 	while (records.at < records.end) {
 		uint64_t tag = next_record(&records, &fields);
 
+		if (tag == MON_TAG_IMPORTS)
+			tag = MON_TAG_ARCS;
 		if (tag == MON_TAG_ARCS || tag == MON_TAG_CONTEXTS)
 			counts[tag] += get_count(&fields, LEAST_ENTRY_SIZE);
 		else if (tag <= MON_TAG_PROCESS)
@@ -317,7 +335,13 @@ get_records(struct cursor records)
 			    &profile->threads[profile->thread_count++]);
 			break;
 		case MON_TAG_ARCS:
-			get_arcs(&fields);
+			get_arcs(&fields, false);
+			break;
+		case MON_TAG_IMPORTS:
+			get_arcs(&fields, true);
+			break;
+		case MON_TAG_LONGEST:
+			get_longest(&fields);
 			break;
 		case MON_TAG_CONTEXTS:
 			get_contexts(&fields);

@@ -116,21 +116,53 @@ put_process(struct pen *pen, const struct mon_profile *profile, size_t index)
 	put_string(pen, process->name, strlen(process->name));
 }
 
+static size_t
+count_imports(const struct mon_profile *profile)
+{
+	struct mon_arc_walk walk = {.profile = profile};
+	const struct mon_arc *arc;
+	size_t count = 0;
+
+	while ((arc = mon_next_arc(&walk)) != NULL)
+		count += arc->is_import;
+	return count;
+}
+
 static void
-put_arcs(struct pen *pen, const struct mon_profile *profile, size_t count)
+put_some_arcs(struct pen *pen, const struct mon_profile *profile, size_t count,
+    bool of_imports)
 {
 	struct mon_arc_walk walk = {.profile = profile};
 	const struct mon_arc *arc;
 	uint64_t previous = 0;
 
 	put_number(pen, count);
-	while ((arc = mon_next_arc(&walk)) != NULL) {
+	while (count > 0 && (arc = mon_next_arc(&walk)) != NULL) {
+		if (arc->is_import != of_imports)
+			continue;
 		put_number(pen, arc->thread);
 		put_place(pen, arc->callee, previous);
 		put_place(pen, arc->site, arc->callee.address);
 		put_number(pen, arc->calls);
+		if (of_imports) {
+			put_number(pen, arc->target.image);
+			put_number(pen, arc->target.low);
+			put_number(pen, arc->target.high - arc->target.low);
+		}
 		previous = arc->callee.address;
 	}
+}
+
+static void
+put_arcs(struct pen *pen, const struct mon_profile *profile, size_t count)
+{
+	put_some_arcs(pen, profile, count, false);
+}
+
+static void
+put_imports(struct pen *pen, const struct mon_profile *profile, size_t count)
+{
+	put_some_arcs(pen, profile, count, true);
 }
 
 static void
@@ -166,6 +198,13 @@ put_waits(struct pen *pen, const struct mon_profile *profile, size_t count)
 }
 
 static void
+put_longest(struct pen *pen, const struct mon_profile *profile, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		put_number(pen, profile->contexts[i].longest_ns);
+}
+
+static void
 put_record(struct pen *pen, enum mon_tag tag, put_fields *put,
     const struct mon_profile *profile, size_t argument)
 {
@@ -181,7 +220,7 @@ put_record(struct pen *pen, enum mon_tag tag, put_fields *put,
 }
 
 static void
-put_records(struct pen *pen, const struct mon_profile *profile)
+put_records(struct pen *pen, const struct mon_profile *profile, size_t imports)
 {
 	put_record(pen, MON_TAG_RUN, put_run, profile, MON_FACTS);
 	for (size_t i = 0; i < profile->image_count; i++)
@@ -193,11 +232,16 @@ put_records(struct pen *pen, const struct mon_profile *profile)
 	for (size_t i = 0; i < profile->thread_count; i++)
 		put_record(pen, MON_TAG_THREAD, put_thread, profile, i);
 	put_record(pen, MON_TAG_ARCS, put_arcs, profile,
-	    profile->arc_count + profile->packed_count);
+	    profile->arc_count + profile->packed_count - imports);
+	if (imports > 0)
+		put_record(pen, MON_TAG_IMPORTS, put_imports, profile, imports);
 	put_record(pen, MON_TAG_CONTEXTS, put_contexts, profile,
 	    profile->context_count);
 	if ((profile->run[MON_FLAGS] & MON_WATCHED) != 0)
 		put_record(pen, MON_TAG_WAITS, put_waits, profile,
+		    profile->context_count);
+	if ((profile->run[MON_FLAGS] & MON_HAS_LONGEST) != 0)
+		put_record(pen, MON_TAG_LONGEST, put_longest, profile,
 		    profile->context_count);
 	for (size_t i = 0; i < profile->image_count; i++)
 		if (profile->images[i].names.size > 0)
@@ -209,10 +253,11 @@ mon_encode(const struct mon_profile *profile, struct mon_allocator *memory,
     struct mon_bytes *file)
 {
 	struct pen ruler = {0}, pen = {.word_size = profile->classic.word_size};
+	const size_t imports = count_imports(profile);
 	enum mon_status status;
 	size_t notes_at;
 
-	put_records(&ruler, profile);
+	put_records(&ruler, profile, imports);
 	status = mon_lay_out_classic(profile, 0,
 	    MON_NOTES_HEADER_SIZE + ruler.written, memory, file, &notes_at);
 	if (status != MON_OK)
@@ -225,7 +270,7 @@ mon_encode(const struct mon_profile *profile, struct mon_allocator *memory,
 	put_fixed(&pen, 0, sizeof(uint32_t));
 	put_fixed(&pen, ruler.written, sizeof(uint64_t));
 	put_fixed(&pen, file->size, sizeof(uint64_t));
-	put_records(&pen, profile);
+	put_records(&pen, profile, imports);
 
 	pen.written = MON_NOTES_CRC_AT;
 	put_fixed(&pen, mon_crc32(0, file->data, file->size), sizeof(uint32_t));

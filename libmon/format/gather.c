@@ -27,6 +27,7 @@ struct gathering {
 	uint64_t *waited;	 /* with waits: the ticks to add to each node */
 	const struct mon_live_sites *sites[MON_LIVE_SLOTS];
 	size_t image_count, thread_count, node_count, cell_count, packed_count;
+	size_t import_count;
 };
 
 /* Gets a chunk whose size has been checked; false if it is damaged. */
@@ -78,6 +79,13 @@ nodes_in(size_t size)
 {
 	return (size - sizeof(struct mon_live_nodes)) /
 	    sizeof(struct mon_live_node);
+}
+
+static size_t
+imports_in(size_t size)
+{
+	return (size - sizeof(struct mon_live_imports)) /
+	    sizeof(struct mon_live_import);
 }
 
 static bool
@@ -161,6 +169,9 @@ count_chunk(
 		return word(from, packed->size) <= size - sizeof(*packed);
 	case MON_LIVE_AREA:
 		return count_area(from, chunk, size);
+	case MON_LIVE_IMPORTS:
+		from->import_count += imports_in(size);
+		return true;
 	case MON_LIVE_SITES:
 		return note_sites(from, chunk, size);
 	case MON_LIVE_COUNTERS:
@@ -250,6 +261,35 @@ thread_number(const struct gathering *from, uint64_t thread)
 	return thread < from->thread_count ? from->threads[thread] : 0;
 }
 
+static bool
+gather_imports(
+    struct gathering *from, uint64_t type, const void *chunk, size_t size)
+{
+	const struct mon_live_imports *live = chunk;
+	struct mon_packed *packed = from->profile->packed;
+
+	for (size_t i = 0; type == MON_LIVE_IMPORTS && i < imports_in(size);
+	     i++) {
+		const struct mon_live_import *import = &live->imports[i];
+		const uint64_t images = word(from, import->images);
+		struct mon_place target;
+		struct mon_arc *arc;
+
+		if (import->callee == 0)
+			continue;
+		arc = &packed->imports[packed->import_count++];
+		arc->callee = place_of(from, (uint32_t)images, import->callee);
+		target =
+		    place_of(from, (uint32_t)(images >> 32), import->target);
+		if (target.image != 0)
+			arc->target =
+			    (struct mon_range){target.image, target.address,
+				mon_saturating_add(
+				    target.address, word(from, import->size))};
+	}
+	return true;
+}
+
 static void
 gather_cell(
     struct gathering *from, uint32_t thread, const struct mon_live_cell *cell)
@@ -263,7 +303,7 @@ gather_cell(
 	    profile->arc_count == from->cell_count)
 		return;
 	arc.callee = place_of(from, (uint32_t)images, cell->callee);
-	if (!mon_in_range(profile, arc.callee))
+	if (!mon_complete_arc(profile, &arc))
 		return;
 	arc.site = place_of(from, (uint32_t)(images >> 32), cell->site);
 	profile->arcs[profile->arc_count++] = arc;
@@ -413,6 +453,19 @@ time_of_node(const struct gathering *from, size_t index)
 	    (from->waited != NULL ? from->waited[index] : 0);
 }
 
+static uint64_t
+longest_of_node(const struct gathering *from, size_t index)
+{
+	const uint64_t ticks =
+	    mon_live_longest(word(from, from->nodes[index].node->kind));
+
+	if ((from->profile->run[MON_FLAGS] & MON_HAS_LONGEST) == 0)
+		return 0;
+	return from->waited != NULL && from->waited[index] > ticks ?
+	    from->waited[index] :
+	    ticks;
+}
+
 static bool
 gather_contexts(struct gathering *from)
 {
@@ -460,6 +513,7 @@ gather_contexts(struct gathering *from)
 		    place_of(from, (uint32_t)(images >> 32), node->site);
 		context->count = word(from, node->count);
 		context->self_ns = time_of_node(from, i);
+		context->longest_ns = longest_of_node(from, i);
 	}
 	return true;
 }
@@ -558,6 +612,26 @@ take(struct gathering *from, size_t count, size_t size)
 }
 
 static bool
+sort_imports(struct gathering *from)
+{
+	struct mon_packed *packed = from->profile->packed;
+	const size_t count = packed->import_count;
+	struct mon_pair *order = take(from, count, 2 * sizeof(*order));
+	struct mon_arc *sorted = take(from, count, sizeof(*sorted));
+
+	if (from->lacks_memory)
+		return false;
+	for (size_t i = 0; i < count; i++)
+		order[i] =
+		    (struct mon_pair){packed->imports[i].callee.address, i};
+	mon_sort(order, order + count, count);
+	for (size_t i = 0; i < count; i++)
+		sorted[i] = packed->imports[order[i].value];
+	packed->imports = sorted;
+	return true;
+}
+
+static bool
 make_room(struct gathering *from)
 {
 	struct mon_profile *to = from->profile;
@@ -578,6 +652,8 @@ make_room(struct gathering *from)
 	packed->parts = take(from, from->packed_count, sizeof(*packed->parts));
 	packed->origins =
 	    take(from, from->image_count, sizeof(struct mon_place));
+	packed->imports =
+	    take(from, from->import_count, sizeof(struct mon_arc));
 	packed->origin_count = from->image_count;
 	from->image_count = from->thread_count = from->node_count = 0;
 	return !from->lacks_memory;
@@ -604,7 +680,11 @@ gather(const struct mon_bytes *parts, size_t part_count, bool unpacks,
 	if (!make_room(&from))
 		return MON_NO_MEMORY;
 	if (!visit_chunks(&from, list_chunk) || !gather_header(&from) ||
-	    !visit_chunks(&from, gather_arcs))
+	    !visit_chunks(&from, gather_imports))
+		return MON_DAMAGED;
+	if (!sort_imports(&from))
+		return MON_NO_MEMORY;
+	if (!visit_chunks(&from, gather_arcs))
 		return MON_DAMAGED;
 	if (waits != NULL && (profile->run[MON_FLAGS] & MON_TIMED) != 0)
 		visit_chunks(&from, gather_wait);
@@ -613,10 +693,10 @@ gather(const struct mon_bytes *parts, size_t part_count, bool unpacks,
 	gather_uncounted_images(&from);
 	if (!(unpacks ? mon_unpack_arcs : mon_add_up_packed)(profile, memory))
 		return MON_NO_MEMORY;
-	return mon_settle(profile, word(&from, header->clock_ticks),
-		   word(&from, header->clock_ns), memory) ?
-	    MON_OK :
-	    MON_NO_MEMORY;
+	if (!mon_settle(profile, word(&from, header->clock_ticks),
+		word(&from, header->clock_ns), memory))
+		return MON_NO_MEMORY;
+	return mon_settle_longest(profile, memory) ? MON_OK : MON_NO_MEMORY;
 }
 
 enum mon_status

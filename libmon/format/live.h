@@ -75,7 +75,8 @@ enum mon_live_type {
 	MON_LIVE_COUNTERS = 7,
 	MON_LIVE_CURSOR = 8, /* where a timed thread is */
 	MON_LIVE_PACKED = 9, /* the arcs of a thread that has ended */
-	MON_LIVE_AREA = 10
+	MON_LIVE_AREA = 10,
+	MON_LIVE_IMPORTS = 11
 };
 
 struct mon_live_chunk {
@@ -135,6 +136,19 @@ struct mon_live_area {
 	struct mon_live_cell claims[];
 };
 
+/* Says that the arcs with this callee are an import's, and where they lead. */
+struct mon_live_import {
+	uint64_t callee; /* 0 if it is not in use */
+	uint64_t target, size;
+	uint64_t images; /* as in a cell; the target's is 0 until it is known */
+};
+
+struct mon_live_imports {
+	struct mon_live_chunk chunk;
+	uint64_t spare[2];
+	struct mon_live_import imports[];
+};
+
 /* The direct calls within one image, which have a counter each. */
 struct mon_live_sites {
 	struct mon_live_chunk chunk;
@@ -166,8 +180,22 @@ struct mon_live_counters {
 
 enum {
 	MON_LIVE_KIND_MASK = 0x7f,
-	MON_LIVE_ELIDED = 0x80
+	MON_LIVE_ELIDED = 0x80,
+
+	/* The rest of a kind's low half has its longest call, in ticks. */
+	MON_LIVE_DIGITS_AT = 8,
+	MON_LIVE_DIGITS = 18,
+	MON_LIVE_SHIFT_AT = MON_LIVE_DIGITS_AT + MON_LIVE_DIGITS
 };
+
+#define MON_LIVE_LONGEST_BITS UINT64_C(0xffffff00)
+
+static inline uint64_t
+mon_live_longest(uint64_t kind)
+{
+	return (kind >> MON_LIVE_DIGITS_AT & ((1U << MON_LIVE_DIGITS) - 1))
+	    << ((uint32_t)kind >> MON_LIVE_SHIFT_AT);
+}
 
 /*
  * In a timed run, time is in ticks and signed: the hooks' average cost has been

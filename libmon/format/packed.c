@@ -51,6 +51,29 @@ mon_live_place(
 	return place;
 }
 
+bool
+mon_complete_arc(const struct mon_profile *profile, struct mon_arc *arc)
+{
+	const struct mon_arc *import = profile->packed->imports;
+	const struct mon_arc *const end =
+	    import + profile->packed->import_count;
+
+	for (size_t left = profile->packed->import_count; left > 0; left /= 2)
+		if (import[left / 2].callee.address < arc->callee.address) {
+			import += left / 2 + 1;
+			left--;
+		}
+	while (import < end && import->callee.address == arc->callee.address &&
+	    import->callee.image != arc->callee.image)
+		import++;
+	arc->is_import =
+	    import < end && import->callee.address == arc->callee.address;
+	arc->target = arc->is_import ? import->target : (struct mon_range){0};
+	return arc->is_import ?
+	    (profile->run[MON_FLAGS] & MON_RESTRICTED) == 0 :
+	    mon_in_range(profile, arc->callee);
+}
+
 static bool
 next_cell(struct mon_arc_walk *walk)
 {
@@ -79,7 +102,7 @@ mon_next_arc(struct mon_arc_walk *walk)
 			return NULL;
 		walk->arc.callee = mon_live_place(
 		    profile, (uint32_t)cell->images, cell->callee);
-	} while (cell->calls == 0 || !mon_in_range(profile, walk->arc.callee));
+	} while (cell->calls == 0 || !mon_complete_arc(profile, &walk->arc));
 	walk->arc.site =
 	    mon_live_place(profile, (uint32_t)(cell->images >> 32), cell->site);
 	walk->arc.calls = cell->calls;
@@ -138,6 +161,7 @@ mon_add_up_packed(struct mon_profile *profile, struct mon_allocator *memory)
 		total = total_for(packed, arc->callee);
 		filled += total->calls == 0;
 		total->callee = arc->callee;
+		total->is_import = arc->is_import;
 		total->calls = mon_saturating_add(total->calls, arc->calls);
 	}
 	return true;

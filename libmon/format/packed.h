@@ -29,8 +29,16 @@ struct mon_packed {
 	struct mon_place *origins;
 	/* For each callee, the sum of its calls; without thread or site. */
 	struct mon_arc *totals;
-	size_t part_count, origin_count, total_count;
+	/* For each import, an arc with its callee and target; by address. */
+	struct mon_arc *imports;
+	size_t part_count, origin_count, total_count, import_count;
 };
+
+/*
+ * Tells whether an arc of the live file is an import's, and adds its target.
+ * False if the profile is not to have it: a range counts only its own code.
+ */
+bool mon_complete_arc(const struct mon_profile *profile, struct mon_arc *arc);
 
 /* Turns a live file's image number and run-time address into a place. */
 struct mon_place mon_live_place(

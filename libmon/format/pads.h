@@ -1,7 +1,7 @@
 /*
  * Pads: code at the start of an x86-64 function that counts a call without
  * calling the hook.  moncc and the runtime share this layout, and it can change
- * only along with the two marks below.  libmon-internals(7) gives the reasons.
+ * only along with the marks below.  libmon-internals(7) gives the reasons.
  *
  * The compiler leaves room before its call of the hook.  In the object, moncc
  * turns both into an idle pad, which only calls the hook, so the object works
@@ -28,13 +28,26 @@
  * compare.  While the mask or the thread's word is 0, pads call the hook.
  *
  * compat/pad_table.S supplies the rest of what an image needs.
+ *
+ * An import is a function that an image calls through its PLT.  moncc links in
+ * the spare pads of compat/import_pads.S, and sends each entry's jump through
+ * one, which ends in that same jump.  So the GOT, lazy binding, return
+ * addresses and function pointers stay as they are.
  */
 #ifndef MON_FORMAT_PADS_H
 #define MON_FORMAT_PADS_H
 
+#if defined(__linux__) && defined(__x86_64__)
+#define MON_HAS_PADS 1
+#else
+#define MON_HAS_PADS 0
+#endif
+
 #define MON_PAD_IDLE_MARK "\217monpad2"
-#define MON_PAD_TABLE_MARK "\217montab2"
-#define MON_PAD_TABLE_AT 16 /* from _mon_pad_miss */
+#define MON_PAD_TABLE_MARK "\217montab3"
+#define MON_PAD_SPARE_MARK "\217monroom"
+#define MON_PAD_IMPORT_SIZE 64 /* with the jump */
+#define MON_PAD_TABLE_AT 16    /* from _mon_pad_miss */
 #define MON_PAD_PAGE_SIZE 4096
 
 #ifndef __ASSEMBLER__
@@ -52,6 +65,7 @@ enum {
 #define MON_PAD_START_CODE "\x55\x50"
 #define MON_PAD_MISS_CODE "\x81\xe8"
 #define MON_PAD_CALLEE_CODE "\x58\x5d"
+#define MON_PAD_IMPORT_CODE "\xff\x25" /* jmp *slot(%rip) */
 
 enum {
 	MON_PAD_MARK_SIZE = 8,
@@ -70,7 +84,8 @@ struct mon_pad_table {
 
 	/* These are set after the link. */
 	uint32_t mask;
-	uint32_t word_count; /* of an area */
+	uint32_t word_count;  /* of an area */
+	uint32_t import_word; /* imports' windows start here or later */
 };
 
 /*

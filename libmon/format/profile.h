@@ -42,7 +42,9 @@ enum mon_tag {
 	MON_TAG_CONTEXTS = 6,
 	MON_TAG_NAMES = 7,
 	MON_TAG_PROCESS = 8,
-	MON_TAG_WAITS = 9
+	MON_TAG_WAITS = 9,
+	MON_TAG_IMPORTS = 10,
+	MON_TAG_LONGEST = 11
 };
 
 /* What is known of the run as a whole: the indexes of mon_profile.run. */
@@ -100,7 +102,8 @@ enum mon_flag {
 	MON_HOOKED = 512,
 	MON_ENDED = 1024,   /* if not complete, it still has all the calls */
 	MON_WATCHED = 2048, /* by prof --wall, so contexts have their waits */
-	MON_WINDOW = 4096   /* by prof --for or --since: a part of a run */
+	MON_WINDOW = 4096,  /* by prof --for or --since: a part of a run */
+	MON_HAS_LONGEST = 8192 /* timed, and it kept the longest calls */
 };
 
 /*
@@ -173,11 +176,18 @@ struct mon_thread {
  * Calls through the -p hook or MARK.  The callee is the hook's return address,
  * inside the called function and inside the ranges; the site is that
  * function's return address.
+ *
+ * An import's calls are counted on their way to a library; see pads.h.  The
+ * callee is then in the pad, or in a wrapper of the runtime's.  The target is
+ * the code that they reached: in image 0 if that is unknown, and empty if only
+ * its start is known.
  */
 struct mon_arc {
 	uint32_t thread;
+	bool is_import;
 	struct mon_place site, callee;
 	uint64_t calls;
+	struct mon_range target;
 };
 
 enum mon_kind {
@@ -211,6 +221,10 @@ struct mon_context {
 
 	/* Only if MON_WATCHED: the time asleep, and waiting for a CPU. */
 	uint64_t blocked_ns, queued_ns;
+
+	/* MON_ENTRY: its longest call, with all that it called; 0 if unknown.
+	 */
+	uint64_t longest_ns;
 };
 
 /* The shape of the classic part. */

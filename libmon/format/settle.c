@@ -119,6 +119,8 @@ settle_ticks(struct mon_profile *profile, uint64_t clock_ticks,
 		}
 		context->self_ns =
 		    mon_scale(context->self_ns, clock_ns, clock_ticks);
+		context->longest_ns =
+		    mon_scale(context->longest_ns, clock_ns, clock_ticks);
 	}
 	profile->run[MON_UNSAMPLED_NS] = 0;
 	return true;
@@ -133,4 +135,45 @@ mon_settle(struct mon_profile *profile, uint64_t clock_ticks, uint64_t clock_ns,
 	else if (!settle_ticks(profile, clock_ticks, clock_ns, memory))
 		return false;
 	return merge_arcs(profile, memory);
+}
+
+static void
+raise_to(uint64_t *value, uint64_t least)
+{
+	if (*value < least)
+		*value = least;
+}
+
+/*
+ * A call that is still in progress has not been measured.  But no context's
+ * longest call is shorter than its average one, or than one that it made.
+ */
+bool
+mon_settle_longest(struct mon_profile *profile, struct mon_allocator *memory)
+{
+	uint64_t *totals;
+
+	if ((profile->run[MON_FLAGS] & MON_HAS_LONGEST) == 0)
+		return true;
+	totals =
+	    mon_take_array(memory, profile->context_count, sizeof(*totals));
+	for (size_t i = profile->context_count; totals != NULL && i-- > 0;) {
+		struct mon_context *context = &profile->contexts[i];
+		const size_t parent = context->parent;
+
+		if (context->kind != MON_ENTRY)
+			continue;
+		totals[i] = mon_saturating_add(totals[i], context->self_ns);
+		if (context->count > 0)
+			raise_to(
+			    &context->longest_ns, totals[i] / context->count);
+		if (parent == 0 ||
+		    profile->contexts[parent - 1].kind != MON_ENTRY)
+			continue;
+		totals[parent - 1] =
+		    mon_saturating_add(totals[parent - 1], totals[i]);
+		raise_to(&profile->contexts[parent - 1].longest_ns,
+		    context->longest_ns);
+	}
+	return totals != NULL;
 }

@@ -5,7 +5,7 @@
 
 #include "os/os.h"
 
-#if defined(__linux__) && defined(__x86_64__)
+#if MON_HAS_PADS
 
 static MON_THREAD_LOCAL struct mon_pad_local local;
 
@@ -46,7 +46,13 @@ mon_os_find_pad(uintptr_t callee, struct mon_pad *pad)
 	    MON_PAD_TABLE_AT);
 	pad->first_word =
 	    (size_t)operand_at(start + MON_PAD_FIRST) / sizeof(uint64_t);
-	return holds(pad->table->mark, MON_PAD_TABLE_MARK);
+	if (!holds(pad->table->mark, MON_PAD_TABLE_MARK))
+		return false;
+	end = start + MON_PAD_IMPORT_SIZE;
+	pad->slot = pad->first_word < pad->table->import_word ?
+	    NULL :
+	    (const void *)(end + operand_at(end - sizeof(int32_t)));
+	return true;
 }
 
 /* Asks the system only about another page than that of the known address. */

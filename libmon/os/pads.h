@@ -17,6 +17,7 @@ struct mon_pad_local {
 struct mon_pad {
 	const struct mon_pad_table *table;
 	size_t first_word; /* of the function's window on an area */
+	const volatile uintptr_t *slot; /* in the GOT, if it is an import's */
 };
 
 /* False unless the hook was called from a pad that has been filled in. */

@@ -209,6 +209,13 @@ empty_indexes(void)
 	}
 }
 
+static void
+clear_figures(struct mon_live_node *node)
+{
+	node->count = node->time = 0;
+	node->kind &= ~MON_LIVE_LONGEST_BITS;
+}
+
 /*
  * Timed calls that are in progress point into the tree, so then its nodes stay.
  * Those of a crowded one may lack their callers, and are not found again.
@@ -222,7 +229,7 @@ mon_contexts_reset(void)
 		empty_indexes();
 	for (uint32_t number = node_count; number > 0; number--)
 		if (stays)
-			numbered(number)->count = numbered(number)->time = 0;
+			clear_figures(numbered(number));
 		else
 			*numbered(number) = (struct mon_live_node){0};
 	old_count = node_count = stays ? node_count : 0;
@@ -261,12 +268,16 @@ merge(struct mon_track *from, struct mon_track *to)
 		if ((twin = twin_of(node, to)) != NULL) {
 			twin->count += node->count;
 			twin->time += node->time;
+			if (mon_live_longest(node->kind) >
+			    mon_live_longest(twin->kind))
+				twin->kind ^= (twin->kind ^ node->kind) &
+				    MON_LIVE_LONGEST_BITS;
 		} else if ((node->kind & KIND_BITS) == MON_ENTRY) {
 			mon_fact_add(MON_LOST_CALLS, node->count);
 		} else {
 			mon_fact_add(MON_LOST_SAMPLES, node->count);
 		}
-		node->count = node->time = 0;
+		clear_figures(node);
 	}
 }
 

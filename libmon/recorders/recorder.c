@@ -1,12 +1,14 @@
 #include "recorders/recorder.h"
 
 extern const struct mon_recorder mon_arcs_recorder, mon_counters_recorder,
-    mon_context_recorder, mon_timed_recorder, mon_timer_recorder;
+    mon_imports_recorder, mon_context_recorder, mon_timed_recorder,
+    mon_timer_recorder;
 
 /* Each may use those before it. */
 static const struct mon_recorder *const recorders[] = {
     &mon_arcs_recorder,
     &mon_counters_recorder,
+    &mon_imports_recorder,
     &mon_context_recorder,
     &mon_timed_recorder,
     &mon_timer_recorder,

@@ -32,6 +32,35 @@ begin_stack(struct mon_timing *timing, struct mon_track *track)
 	timing->root.node = &timing->idle;
 	timing->root.child_links = mon_child_links(track, NULL);
 	timing->cursor->charged_until = mon_arch_ticks();
+	timing->void_until = timing->clock;
+}
+
+/* Rounds up, so that a call of the same length does not come here again. */
+void
+mon_keep_longest(const struct mon_timing *timing, const struct mon_frame *frame)
+{
+	struct mon_live_node *node = frame->node;
+	const uint64_t kind = node->kind, began = frame->began;
+	uint64_t digits = timing->clock -
+	    ((int64_t)(timing->void_until - began) > 0 ? timing->void_until :
+							 began);
+	uint64_t shift = 0;
+
+	if ((int64_t)digits <= (int64_t)mon_live_longest(kind))
+		return;
+	for (; digits >> MON_LIVE_DIGITS != 0; shift++)
+		digits = (digits + 1) / 2;
+	node->kind = (kind & ~MON_LIVE_LONGEST_BITS) |
+	    shift << MON_LIVE_SHIFT_AT | digits << MON_LIVE_DIGITS_AT;
+}
+
+void
+mon_measure_calls_above(
+    const struct mon_timing *timing, const struct mon_frame *frame)
+{
+	for (const struct mon_frame *inner = timing->top;
+	     inner != frame && inner->outer != NULL; inner = inner->outer)
+		mon_measure_call(timing, inner);
 }
 
 static uint64_t
@@ -114,6 +143,7 @@ mon_timed_update_clock(void)
 	    mon_scale(CLOCK_TICKS, now.ns - first.ns, now.ticks - first.ticks);
 	mon_header_set_clock(CLOCK_TICKS, clock_ns);
 	mon_flag_set(MON_TIMED, true);
+	mon_flag_set(MON_HAS_LONGEST, true);
 }
 
 void
@@ -360,6 +390,7 @@ charge_top(struct mon_timing *timing)
 	if (mon_has_jumped(timing))
 		mon_fact_add(
 		    MON_DOUBTFUL_NS, mon_scale(ticks, clock_ns, CLOCK_TICKS));
+	mon_measure_calls_above(timing, &timing->root);
 }
 
 void
@@ -414,6 +445,14 @@ resume_timing(void)
 			track->timing->cursor->is_running = true;
 		}
 	mon_timed.mode = MON_TIMED_COUNTING;
+}
+
+static void
+reset(void)
+{
+	for (struct mon_track *track = mon_tracks; track; track = track->next)
+		if (track->timing != NULL)
+			track->timing->void_until = track->timing->clock;
 }
 
 /* Until inherit() has run, the child's hooks do nothing. */
@@ -475,6 +514,7 @@ take_back(struct mon_track *own)
 const struct mon_recorder mon_timed_recorder = {
     .process = {[MON_ON_PAUSE] = pause_timing,
 	[MON_ON_RESUME] = resume_timing,
+	[MON_ON_RESET] = reset,
 	[MON_ON_FORGET] = forget,
 	[MON_ON_FORKED] = inherit},
     .thread = {[MON_ON_END] = finish,

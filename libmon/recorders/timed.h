@@ -26,6 +26,7 @@ struct mon_frame {
 	struct mon_entry entry;
 	struct mon_live_node *node; /* gets its time, and its callees below */
 	uint64_t child_links;
+	uint64_t began; /* by the thread's own clock */
 	bool on_signal_stack;
 };
 
@@ -34,6 +35,13 @@ struct mon_timing {
 	struct mon_live_cursor *cursor;
 	struct mon_track *track;
 	struct mon_live_node *hook;
+
+	/*
+	 * The thread's own clock: the ticks that its functions have been given,
+	 * and so no pause or hook.  Those up to void_until were discarded.
+	 */
+	uint64_t clock, void_until;
+
 	struct mon_frame root; /* its node is "idle", which is not recorded */
 	struct mon_live_node idle;
 	struct mon_timing *next_spare;
@@ -89,8 +97,26 @@ mon_charge(struct mon_timing *timing, struct mon_live_node *node, uint64_t cost,
 		return 0;
 	mon_arch_add(&node->time, now - since - cost);
 	mon_arch_add(&timing->hook->time, cost);
+	if (node != timing->hook)
+		mon_arch_add(&timing->clock, now - since - cost);
 	return now - since;
 }
+
+void mon_keep_longest(
+    const struct mon_timing *timing, const struct mon_frame *frame);
+
+/* The call is over, or the recording is. */
+static inline void
+mon_measure_call(const struct mon_timing *timing, const struct mon_frame *frame)
+{
+	if ((int64_t)(timing->clock - frame->began) >
+	    (int64_t)mon_live_longest(frame->node->kind))
+		mon_keep_longest(timing, frame);
+}
+
+/* The same for the calls that are further in than a frame. */
+void mon_measure_calls_above(
+    const struct mon_timing *timing, const struct mon_frame *frame);
 
 static inline void
 mon_set_top(struct mon_timing *timing, struct mon_frame *frame)

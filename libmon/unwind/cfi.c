@@ -427,3 +427,14 @@ mon_cfi_start(const struct mon_tables *tables, uintptr_t address)
 	return field == NULL ? address :
 			       (uintptr_t)field + (uintptr_t)word_at(field);
 }
+
+size_t
+mon_cfi_size(const struct mon_tables *tables, uintptr_t address)
+{
+	struct reader in = open_entry(tables, find_entry(tables, address));
+
+	if (in.at == NULL || mon_cfi_start(tables, address) != address)
+		return 0;
+	get_fixed(&in, 4);
+	return (size_t)get_fixed(&in, 4);
+}

@@ -14,4 +14,7 @@ bool mon_cfi_rules(const struct mon_tables *tables, uintptr_t address,
 /* The start of the function that holds an address for which there are rules. */
 uintptr_t mon_cfi_start(const struct mon_tables *tables, uintptr_t address);
 
+/* The size of the function that starts at an address, or 0 if none does. */
+size_t mon_cfi_size(const struct mon_tables *tables, uintptr_t address);
+
 #endif

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "advice/advice.h"
+#include "input/gaps.h"
 
 enum {
 	LEAST_SHOWN_NS = 500000, /* less would be printed as 0.000 s */
@@ -25,14 +26,15 @@ explain_no_calls(const struct report *report, struct advice *advice)
 		    "no call was counted in the range: either it was not "
 		    "compiled with -p, or optimisation inlined or deleted the "
 		    "calls; build with moncc --every-call -p");
-	else if (is_hooked)
+	else if (is_hooked && report->calls == 0)
 		advise(advice,
 		    "no call was counted: no profiled function was called "
 		    "while the recording was on");
-	else if (!has_flag(report, MON_FROM_RUN))
+	else if (!is_hooked && !has_flag(report, MON_FROM_RUN))
 		advise(advice,
-		    "no call was counted: give -p when compiling as well as "
-		    "when linking");
+		    "no call %swas counted: give -p when compiling as well as "
+		    "when linking",
+		    report->calls > 0 ? "of the program's own functions " : "");
 }
 
 /* The image that has the most time outside the ranges, and that time. */
@@ -102,7 +104,6 @@ explain_range(const struct report *report, struct advice *advice)
 		    "the reason when it ran",
 		    refused, refused == 1 ? "" : "s",
 		    refused == 1 ? "was" : "were");
-	if (report->profile->origin == FROM_NOTES && report->calls == 0 &&
-	    mon->arc_count == 0)
+	if (report->profile->origin == FROM_NOTES && count_calls(mon) == 0)
 		explain_no_calls(report, advice);
 }

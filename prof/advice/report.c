@@ -29,7 +29,8 @@ most_called(const struct report *report)
 	uint32_t most = 0;
 
 	for (uint32_t i = 0; i < report->function_count; i++)
-		if (report->costs[i].calls > report->costs[most].calls)
+		if (is_profiled(report, i) &&
+		    report->costs[i].calls > report->costs[most].calls)
 			most = i;
 	return most;
 }

@@ -41,6 +41,20 @@ calls_in(const struct report *report, const struct mon_context *context)
 	    context->count;
 }
 
+/* A hidden or folded function's time goes to another, but not its calls. */
+uint64_t
+longest_in(const struct report *report, const struct mon_context *context)
+{
+	return context->longest_ns > 0 &&
+		code_at(report->symbols, context->place) ==
+		    report
+			->context_frames[context -
+			    report->profile->mon.contexts]
+			.function ?
+	    context->longest_ns :
+	    0;
+}
+
 static void
 attribute_context(struct report *report, size_t index)
 {
@@ -66,6 +80,7 @@ attribute_context(struct report *report, size_t index)
 	increase(&cost->samples, samples);
 	increase(&cost->blocked_ns, times.blocked_ns);
 	increase(&cost->queued_ns, times.queued_ns);
+	keep_larger(&cost->longest_ns, longest_in(report, context));
 	increase(&report->inside_ns, context->self_ns);
 	increase(&report->inside_samples, samples);
 }
@@ -129,7 +144,9 @@ attribute_arc(struct report *report, size_t index, struct hooks *all_hooks)
 	struct hooks *hooks = &all_hooks[code];
 	uint32_t callee = counted_as(report, code);
 
-	if (hooks->is_timed ||
+	if (arc->is_import) {
+		callee = import_called(report->symbols, arc);
+	} else if (hooks->is_timed ||
 	    !mon_in_range(&report->profile->mon, arc->callee)) {
 		callee = NO_FUNCTION;
 	} else if (is_hook_in(&report->functions[code], arc->callee) &&
@@ -224,8 +241,8 @@ find_own_images(struct report *report)
 	    arena_allocate(&report->memory, count, sizeof(bool));
 	for (size_t i = 0; i < count; i++)
 		report->own_images[i] = report->images[i].is_program;
-	for (size_t i = 0; i < report->function_count; i++)
-		if (report->costs[i].calls > 0)
+	for (uint32_t i = 0; i < report->function_count; i++)
+		if (is_profiled(report, i))
 			report->own_images[report->functions[i].image] = true;
 }
 
@@ -248,8 +265,12 @@ attribute_calls(
 	mention_stray_calls(report, all_hooks, advice);
 	free(all_hooks);
 	find_own_images(report);
-	for (size_t i = 0; i < report->function_count; i++)
+	for (uint32_t i = 0; i < report->function_count; i++) {
 		increase(&report->calls, report->costs[i].calls);
+		if (is_profiled(report, i))
+			increase(&report->own_calls, report->costs[i].calls);
+	}
+	report->shows_marks = needs(options, NEEDS_INLINING);
 	if (!needs_callers(options))
 		return;
 	report->arc_callers = arena_allocate(

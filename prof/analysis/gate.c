@@ -27,21 +27,22 @@ has_whole_counts(const struct report *side, struct refusal *why)
 	free(gaps.items);
 	arena_free(&memory);
 	return is_whole &&
-	    (side->calls > 0 ||
+	    (side->own_calls > 0 ||
 		refuse(why,
-		    "%s: no call was counted, so --fail-over has nothing to "
+		    "%s: no call %swas counted, so --fail-over has nothing to "
 		    "compare; it needs code that was built with moncc -p",
-		    path));
+		    path, side->calls > 0 ? "of its own functions " : ""));
 }
 
-/* Whether each image has a counted call.  The result is for free(). */
+/* Whether each image has a profiled function.  The result is for free(). */
 static bool *
 find_counted_images(const struct mon_profile *mon)
 {
 	bool *is_counted = allocate(mon->image_count + 1, sizeof(*is_counted));
 
 	for (size_t i = 0; i < mon->arc_count; i++)
-		is_counted[mon->arcs[i].callee.image] = true;
+		is_counted[mon->arcs[i].callee.image] |=
+		    !mon->arcs[i].is_import;
 	for (size_t i = 0; i < mon->context_count; i++)
 		if (mon->contexts[i].kind == MON_ENTRY)
 			is_counted[mon->contexts[i].place.image] = true;
@@ -128,9 +129,15 @@ matches_counted(const char *pattern, const struct report *side, matcher *match)
 	bool *is_counted = allocate(side->function_count, sizeof(*is_counted));
 	bool is_match = false;
 
-	for (size_t i = 0; i < mon->arc_count; i++)
-		is_counted[function_at(side->symbols, mon->arcs[i].callee)] |=
-		    mon->arcs[i].calls > 0;
+	for (size_t i = 0; i < mon->arc_count; i++) {
+		const struct mon_arc *arc = &mon->arcs[i];
+		const uint32_t callee = arc->is_import ?
+		    import_called(side->symbols, arc) :
+		    function_at(side->symbols, arc->callee);
+
+		if (callee != NO_FUNCTION && arc->calls > 0)
+			is_counted[callee] = true;
+	}
 	for (size_t i = 0; i < mon->context_count; i++)
 		if (mon->contexts[i].kind == MON_ENTRY)
 			is_counted[function_at(

@@ -21,6 +21,7 @@
 struct cost {
 	uint64_t calls, self_ns, samples;
 	uint64_t blocked_ns, queued_ns; /* parts of self_ns */
+	uint64_t longest_ns;		/* of one call; 0 if unknown */
 };
 
 /* Whether the filters keep a function, and if not, which one left it out. */
@@ -33,7 +34,7 @@ enum choice {
 
 struct row {
 	uint32_t function;
-	uint64_t calls, self_ns, samples, blocked_ns, queued_ns;
+	uint64_t calls, self_ns, samples, blocked_ns, queued_ns, longest_ns;
 };
 
 /* The filtered and sorted rows of the whole, or of one process or thread. */
@@ -74,7 +75,9 @@ struct report {
 	size_t function_count;
 	const char *program; /* for messages: the program or the listing */
 
-	/* Of each image: whether it is a program, or has counted calls. */
+	bool shows_marks; /* for partial counts */
+
+	/* Of each image: whether it is a program, or has profiled functions. */
 	bool *own_images;
 
 	/* Of each function. */
@@ -98,6 +101,7 @@ struct report {
 	/* total_ns is the sum of the other three. */
 	uint64_t total_ns, inside_ns, outside_ns, unsampled_ns;
 	uint64_t samples, inside_samples, calls;
+	uint64_t own_calls;   /* those that are not of imports */
 	struct times sampled; /* inside and outside */
 	uint64_t hidden_ns;   /* the part of inside_ns that --hide moved */
 
@@ -167,24 +171,35 @@ is_shown(const struct report *report, uint32_t function)
 	return report->choices[function] == SHOWN;
 }
 
-/* Whether a function has a count, and it misses the calls that were inlined. */
+/* Whether it has a count that misses the inlined calls, or an import's others.
+ */
 static inline bool
 has_partial_count(const struct report *report, uint32_t function)
 {
-	return report->functions[function].has_inlined_copy &&
+	return (report->functions[function].has_inlined_copy ||
+		   (report->functions[function].is_import &&
+		       report->shows_marks)) &&
 	    report->costs[function].calls > 0;
+}
+
+/* Whether its own code has counted a call. */
+static inline bool
+is_profiled(const struct report *report, uint32_t function)
+{
+	return report->costs[function].calls > 0 &&
+	    !report->functions[function].is_import;
 }
 
 /*
  * Whether the user seems to have compiled a function, and so has its source:
- * it has counted calls or, if nothing has, it is in the program.
+ * it is profiled or, if nothing is, it is in the program.
  */
 static inline bool
 is_built_by_user(const struct report *report, uint32_t function)
 {
-	return report->calls == 0 ?
+	return report->own_calls == 0 ?
 	    report->functions[function].image == PROGRAM_IMAGE :
-	    report->costs[function].calls > 0;
+	    is_profiled(report, function);
 }
 
 /* Whether a context's own time and calls belong in its function's row. */
@@ -205,6 +220,13 @@ static inline void
 increase(uint64_t *total, uint64_t amount)
 {
 	*total = mon_saturating_add(*total, amount);
+}
+
+static inline void
+keep_larger(uint64_t *largest, uint64_t value)
+{
+	if (value > *largest)
+		*largest = value;
 }
 
 static inline bool

@@ -30,7 +30,7 @@ is_covered(const struct report *report, const struct function *function,
 
 /*
  * The images whose unused functions -z lists: the program, those with a range,
- * and those with a counted call.
+ * and those with a profiled function.
  */
 static bool *
 find_profiled_images(const struct report *report)
@@ -41,8 +41,8 @@ find_profiled_images(const struct report *report)
 	profiled[PROGRAM_IMAGE] = true;
 	for (size_t i = 0; i < mon->range_count; i++)
 		profiled[mon->ranges[i].image] = true;
-	for (size_t i = 0; i < report->function_count; i++)
-		if (report->costs[i].calls > 0)
+	for (uint32_t i = 0; i < report->function_count; i++)
+		if (is_profiled(report, i))
 			profiled[report->functions[i].image] = true;
 	return profiled;
 }
@@ -182,9 +182,10 @@ list_whole(struct report *report, const struct options *options)
 		const struct cost *cost = &report->costs[i];
 
 		if (has_row(report, i, profiled, options))
-			sheet->rows[sheet->count++] = (struct row){i,
-			    cost->calls, cost->self_ns, cost->samples,
-			    cost->blocked_ns, cost->queued_ns};
+			sheet->rows[sheet->count++] =
+			    (struct row){i, cost->calls, cost->self_ns,
+				cost->samples, cost->blocked_ns,
+				cost->queued_ns, cost->longest_ns};
 	}
 	free(profiled);
 	finish_sheet(report, sheet, options);
@@ -219,6 +220,7 @@ add_to_tally(struct tally *tally, uint32_t thread, struct row cost)
 	increase(&row->samples, cost.samples);
 	increase(&row->blocked_ns, cost.blocked_ns);
 	increase(&row->queued_ns, cost.queued_ns);
+	keep_larger(&row->longest_ns, cost.longest_ns);
 }
 
 static void
@@ -244,7 +246,7 @@ tally_parts(const struct report *report, struct tally *tally)
 			    (struct row){report->context_frames[i].function,
 				calls_in(report, context), context->self_ns,
 				samples_in(report, context), times.blocked_ns,
-				times.queued_ns});
+				times.queued_ns, longest_in(report, context)});
 	}
 }
 

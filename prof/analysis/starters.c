@@ -77,7 +77,7 @@ is_start_up_call(const struct report *report, uint32_t caller, uint32_t callee)
 	const struct function *function = &report->functions[caller];
 	const struct function *called = &report->functions[callee];
 
-	if (report->costs[caller].calls > 0)
+	if (is_profiled(report, caller))
 		return false;
 	if (function->kind == UNNAMED_CODE)
 		return strcmp(called->raw_name, "main") == 0;

@@ -11,6 +11,10 @@ void choose_functions(struct report *report, const struct options *options);
 void attribute_calls(struct report *report, const struct options *options,
     struct advice *advice);
 
+/* A timed context's longest call, if that is one of its row's function. */
+uint64_t longest_in(
+    const struct report *report, const struct mon_context *context);
+
 /* Gives each context its stack, without times. */
 void measure_stacks(struct report *report);
 

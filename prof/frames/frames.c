@@ -27,8 +27,8 @@ before(struct mon_place place)
 	return (struct mon_place){place.image, place.address - 1};
 }
 
-static struct mon_place
-place_of(const struct mon_context *context)
+struct mon_place
+place_of_context(const struct mon_context *context)
 {
 	return context->kind == MON_RETURN ? before(context->place) :
 					     context->place;
@@ -55,11 +55,17 @@ frame_before(const struct frames *frames, struct mon_place place)
 struct frame
 frame_of_context(const struct frames *frames, const struct mon_context *context)
 {
+	const uint32_t import = frames->context_imports == NULL ?
+	    0 :
+	    frames->context_imports[context - frames->profile.mon.contexts];
+
+	if (import != 0)
+		return (struct frame){.function = import};
 	if (context->kind == MON_HOOK)
 		return (struct frame){.function = frames->symbols->hook};
 	if (context->kind == MON_GAP)
 		return (struct frame){.function = NO_FUNCTION};
-	return frame_at(frames, place_of(context));
+	return frame_at(frames, place_of_context(context));
 }
 
 bool *
@@ -74,7 +80,7 @@ find_used(const struct frames *frames)
 
 		is_used[context->kind == MON_HOOK ?
 			symbols->hook :
-			function_at(symbols, place_of(context))] = true;
+			function_at(symbols, place_of_context(context))] = true;
 		is_used[function_before(symbols, context->site)] = true;
 	}
 	for (size_t i = 0; i < mon->arc_count; i++) {
@@ -84,9 +90,9 @@ find_used(const struct frames *frames)
 		is_used[function_before(
 		    symbols, return_address_of(&frames->profile, arc))] = true;
 	}
-	for (size_t i = symbols->function_count; i < frames->function_count;
-	     i++)
-		is_used[i] = true;
+	for (size_t i = 0; i < frames->function_count; i++)
+		is_used[i] |= i >= symbols->function_count ||
+		    frames->functions[i].is_import;
 	return is_used;
 }
 
@@ -142,7 +148,7 @@ list_places(
 		const struct mon_context *context = &mon->contexts[i];
 
 		if (has_callers ? is_shown[i] : context->self_ns > 0)
-			add_place(frames, is_wanted, place_of(context));
+			add_place(frames, is_wanted, place_of_context(context));
 		if (has_callers && is_shown[i])
 			add_place(frames, is_wanted, before(context->site));
 	}
@@ -264,6 +270,7 @@ list_frames(const struct profile *profile, const struct profile *other,
 							 options->symbols);
 	frames->has_lines = options->symbols == NULL &&
 	    (needs(options, NEEDS_LINES) || needs(options, NEEDS_INLINING));
+	find_imports_by_site(frames);
 	choose_places(frames, other, options);
 	look_up_frames(frames, options, advice);
 	name_functions(frames, options, advice);

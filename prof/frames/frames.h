@@ -73,6 +73,9 @@ struct frames {
 	struct frame *items;
 	size_t item_count;
 
+	/* For each context: 0, or the import that only its call site shows. */
+	uint32_t *context_imports;
+
 	/* After pair_functions(): for each function, the number of its pair. */
 	uint32_t *pairs;
 	size_t pair_count;
@@ -113,6 +116,9 @@ is_wait_label(const struct frames *frames, uint32_t function)
 
 /* The innermost frame of the call instruction before a return address. */
 struct frame frame_before(const struct frames *frames, struct mon_place place);
+
+/* An address in a context's instruction. */
+struct mon_place place_of_context(const struct mon_context *context);
 
 /* A context's innermost frame, whose function is NO_FUNCTION for a MON_GAP. */
 struct frame frame_of_context(
@@ -200,6 +206,7 @@ const char *image_name(const struct frames *frames, uint32_t function);
 void make_functions_writable(struct frames *frames);
 
 void spread_histograms(struct frames *frames);
+void find_imports_by_site(struct frames *frames);
 void look_up_frames(struct frames *frames, const struct options *options,
     struct advice *advice);
 void name_functions(struct frames *frames, const struct options *options,

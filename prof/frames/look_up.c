@@ -170,7 +170,8 @@ static bool
 has_counts(const struct mon_profile *mon, uint32_t image)
 {
 	for (size_t i = 0; i < mon->arc_count; i++)
-		if (mon->arcs[i].callee.image == image)
+		if (mon->arcs[i].callee.image == image &&
+		    !mon->arcs[i].is_import)
 			return true;
 	return false;
 }

@@ -103,7 +103,8 @@ count_calls(const struct mon_profile *mon)
 	uint64_t calls = 0;
 
 	for (size_t i = 0; i < mon->arc_count; i++)
-		calls = mon_saturating_add(calls, mon->arcs[i].calls);
+		if (!mon->arcs[i].is_import)
+			calls = mon_saturating_add(calls, mon->arcs[i].calls);
 	for (size_t i = 0; i < mon->context_count; i++)
 		if (mon->contexts[i].kind == MON_ENTRY)
 			calls =

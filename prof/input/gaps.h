@@ -27,6 +27,7 @@ has_ended(const uint64_t *run)
 	return (run[MON_FLAGS] & (MON_COMPLETE | MON_ENDED)) != 0;
 }
 
+/* Those of profiled functions, and not of imports. */
 uint64_t count_calls(const struct mon_profile *mon);
 
 /* Whether a process was counting calls when it was killed, or still is. */

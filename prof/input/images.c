@@ -174,6 +174,7 @@ find_used_images(const struct mon_profile *mon)
 	for (size_t i = 0; i < mon->arc_count; i++) {
 		is_used[mon->arcs[i].site.image] = true;
 		is_used[mon->arcs[i].callee.image] = true;
+		is_used[mon->arcs[i].target.image] = true;
 	}
 	for (size_t i = 0; i < mon->context_count; i++) {
 		is_used[mon->contexts[i].site.image] = true;
@@ -193,6 +194,7 @@ renumber_images(struct mon_profile *mon, const uint32_t *numbers)
 
 		arc->site.image = numbers[arc->site.image];
 		arc->callee.image = numbers[arc->callee.image];
+		arc->target.image = numbers[arc->target.image];
 	}
 	for (size_t i = 0; i < mon->context_count; i++) {
 		struct mon_context *context = &mon->contexts[i];

@@ -330,6 +330,43 @@ drop_residues(struct mon_profile *mon, const struct mon_context *whole,
 	}
 }
 
+/*
+ * A function's longest call in the window is known only if it is longer than
+ * all before it.
+ */
+static void
+drop_earlier_longest(const struct subtraction *work)
+{
+	const struct mon_profile *earlier = work->earlier;
+	struct table functions = {.width = 2};
+	uint64_t *records = allocate(earlier->context_count, sizeof(*records));
+	uint32_t number;
+
+	for (size_t i = 0; i < earlier->context_count; i++) {
+		const struct mon_context *context = &earlier->contexts[i];
+
+		table_add(&functions,
+		    (uint64_t[]){work->images[context->place.image],
+			context->place.address},
+		    &number);
+		if (context->longest_ns > records[number])
+			records[number] = context->longest_ns;
+	}
+	for (size_t i = 0; i < work->later->context_count; i++) {
+		struct mon_context *context = &work->later->contexts[i];
+
+		if (table_find(&functions,
+			(uint64_t[]){
+			    context->place.image, context->place.address},
+			&number) &&
+		    less(context->longest_ns,
+			context->longest_ns / DRIFT_PART) <= records[number])
+			context->longest_ns = 0;
+	}
+	table_free(&functions);
+	free(records);
+}
+
 static void
 drop_empty_counts(struct mon_profile *mon)
 {
@@ -446,6 +483,7 @@ subtract_reading(struct input *later, const struct input *earlier)
 	unpaid = count_unpaid_calls(&work);
 
 	drop_residues(mon, whole, less(later->date_ns, earlier->date_ns));
+	drop_earlier_longest(&work);
 	drop_empty_counts(mon);
 	drop_ended_threads(&work);
 	subtract_facts(mon->run, work.earlier->run);

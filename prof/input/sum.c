@@ -92,7 +92,8 @@ merge_arc(struct sum *sum, struct mon_arc arc)
 
 	if (table_add(&sum->arcs,
 		(uint64_t[]){arc.callee.address, arc.site.address,
-		    join_halves(arc.callee.image, arc.site.image), arc.thread},
+		    join_halves(arc.callee.image, arc.site.image),
+		    join_halves(arc.target.image, arc.thread), arc.target.low},
 		&index)) {
 		total->arcs =
 		    make_room(total->arcs, total->arc_count++, sizeof(arc));
@@ -126,6 +127,7 @@ add_arcs(
 		arc.thread = numbers.threads[arc.thread];
 		arc.site.image = numbers.images[arc.site.image];
 		arc.callee.image = numbers.images[arc.callee.image];
+		arc.target.image = numbers.images[arc.target.image];
 		if (sum->parts > 1) {
 			merge_arc(sum, arc);
 			continue;
@@ -166,6 +168,8 @@ add_context(
 		    mon_saturating_add(known->blocked_ns, context.blocked_ns);
 		known->queued_ns =
 		    mon_saturating_add(known->queued_ns, context.queued_ns);
+		if (context.longest_ns > known->longest_ns)
+			known->longest_ns = context.longest_ns;
 	}
 	return index + 1;
 }
@@ -297,7 +301,7 @@ add_to_sum(struct sum *sum, const struct profile *part, struct refusal *why)
 	const char *why_not = NULL;
 
 	sum->jobs.width = 1;
-	sum->arcs.width = 4;
+	sum->arcs.width = 5;
 	sum->contexts.width = 5;
 	add_images(sum, &part->mon, numbers.images);
 	if (sum->parts == 0)

@@ -1,7 +1,9 @@
-/* Finds the build that made the profile to compare with. */
+/* Finds the build that made the base, and what of it can be compared. */
 #include <stdlib.h>
 #include <string.h>
 
+#include "format/remarks.h"
+#include "input/gaps.h"
 #include "input/input.h"
 #include "load/load.h"
 #include "load/program.h"
@@ -133,4 +135,81 @@ check_comparable(
 {
 	return check_named_on_both_sides(base, inputs, why) &&
 	    check_named_on_both_sides(inputs, base, why);
+}
+
+/* Whether each image's calls of its libraries were counted.  For free(). */
+static bool *
+find_counting_images(const struct inputs *side)
+{
+	const struct mon_profile *mon = &side->profile.mon;
+	bool *counts = allocate(side->object_count, sizeof(*counts));
+
+	for (size_t i = PROGRAM_IMAGE; i < side->object_count; i++)
+		counts[i] =
+		    (side->objects[i].remarks & MON_REMARK_IMPORTS) != 0 &&
+		    (mon->run[MON_FLAGS] & MON_RESTRICTED) == 0;
+	for (size_t i = 0; i < mon->arc_count; i++)
+		counts[mon->arcs[i].callee.image] |= mon->arcs[i].is_import;
+	return counts;
+}
+
+/* An image that only one side has counts as the rest of the other side does. */
+static bool *
+find_comparable_images(const struct inputs *side, const struct inputs *other)
+{
+	bool *counts = find_counting_images(other), counts_any = false;
+	bool *is_comparable = allocate(side->object_count, sizeof(bool));
+	bool *name_counts = allocate(other->object_count, sizeof(bool));
+	struct table names = {.width = 1};
+	uint32_t number;
+
+	for (size_t i = PROGRAM_IMAGE; i < other->object_count; i++) {
+		table_add(&names,
+		    (uint64_t[]){hash_image_name(&other->profile.mon, i)},
+		    &number);
+		name_counts[number] |= counts[i];
+		counts_any |= counts[i];
+	}
+	for (size_t i = PROGRAM_IMAGE; i < side->object_count; i++)
+		is_comparable[i] =
+		    table_find(&names,
+			(uint64_t[]){hash_image_name(&side->profile.mon, i)},
+			&number) ?
+		    name_counts[number] :
+		    counts_any;
+	table_free(&names);
+	free(name_counts);
+	free(counts);
+	return is_comparable;
+}
+
+struct profile
+comparable_part(const struct inputs *side, const struct inputs *other,
+    struct arena *memory, struct advice *advice)
+{
+	const struct mon_profile *whole = &side->profile.mon;
+	bool *is_comparable = find_comparable_images(side, other);
+	struct profile part = side->profile;
+	size_t lacking = 0;
+
+	part.mon.arcs =
+	    arena_allocate(memory, whole->arc_count, sizeof(*whole->arcs));
+	part.mon.arc_count = 0;
+	for (size_t i = 0; i < whole->arc_count; i++)
+		if (!whole->arcs[i].is_import ||
+		    is_comparable[whole->arcs[i].callee.image])
+			part.mon.arcs[part.mon.arc_count++] = whole->arcs[i];
+		else
+			lacking = whole->arcs[i].callee.image;
+	free(is_comparable);
+	if (lacking != 0 && count_calls(&other->profile.mon) > 0 &&
+	    (other->profile.mon.run[MON_FLAGS] &
+		(MON_TIMED | MON_RESTRICTED)) == 0)
+		advise(advice,
+		    "%s: it has no counts of the calls from %s to libraries, "
+		    "so "
+		    "those are not compared; see LIBRARY CALLS in moncc(1)",
+		    other->profile.path,
+		    base_name(whole->images[lacking - 1].path));
+	return part;
 }

@@ -57,6 +57,10 @@ bool load_objects(const struct options *options, const struct object *program,
 bool check_comparable(const struct inputs *inputs, const struct inputs *base,
     struct refusal *why);
 
+/* A side's profile, less the calls of imports that the other did not count. */
+struct profile comparable_part(const struct inputs *side,
+    const struct inputs *other, struct arena *memory, struct advice *advice);
+
 /* Whether it is the file of --sum or --save. */
 bool is_destination(const struct options *options, const char *path);
 

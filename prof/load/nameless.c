@@ -75,8 +75,9 @@ find_losses(const struct inputs *inputs, bool has_waits, uint64_t *total)
 	for (size_t i = 0; i < mon->arc_count; i++) {
 		const struct mon_place callee = mon->arcs[i].callee;
 
-		losses[callee.image].has_calls |= code_at(&symbols, callee) ==
-		    symbols.images[callee.image].unnamed;
+		losses[callee.image].has_calls |= !mon->arcs[i].is_import &&
+		    code_at(&symbols, callee) ==
+			symbols.images[callee.image].unnamed;
 	}
 	free_symbols(&symbols);
 	free(stripped);

@@ -235,7 +235,8 @@ check_stripped(const struct object *program, const struct mon_profile *mon,
 	if (!program->is_stripped || mon->images->names.size > 0)
 		return true;
 	for (size_t i = 0; i < mon->arc_count; i++)
-		is_host |= mon->arcs[i].callee.image > PROGRAM_IMAGE;
+		is_host |= mon->arcs[i].callee.image > PROGRAM_IMAGE &&
+		    !mon->arcs[i].is_import;
 	for (size_t i = 0; i < mon->context_count; i++)
 		is_host |= mon->contexts[i].kind == MON_ENTRY &&
 		    mon->contexts[i].place.image > PROGRAM_IMAGE;

@@ -177,8 +177,9 @@ write_callgrind(const struct report *report, const struct options *options,
 	put_printable(report->program, to);
 	for (uint32_t i = 0; i < count; i++)
 		if (has_partial_count(report, i) && is_shown(report, i)) {
-			fputs("\ndesc: Partial count, without inlined calls: ",
-			    to);
+			fprintf(to, "\ndesc: Partial count, without %s calls: ",
+			    report->functions[i].is_import ? "libraries' own" :
+							     "inlined");
 			put_label(report->frames, i, to);
 		}
 	fprintf(to,

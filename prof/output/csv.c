@@ -81,6 +81,10 @@ put_sheet(const struct report *report, const struct sheet *sheet,
 			put_seconds_field(row->blocked_ns, to);
 			put_seconds_field(row->queued_ns, to);
 		}
+		if (row->longest_ns > 0)
+			put_seconds_field(row->longest_ns, to);
+		else if (has_flag(report, MON_HAS_LONGEST))
+			putc(',', to);
 		putc('\n', to);
 	}
 }
@@ -97,10 +101,13 @@ put_functions(
 		fprintf(to, "name,image,calls,self_seconds,samples,file%s",
 		    has_totals ? ",total_seconds" : "");
 		put_part_headings(options, to);
-		fprintf(to, "%s%s\n", has_marks ? ",inlined,partial_calls" : "",
+		fprintf(to, "%s%s%s\n",
+		    has_marks ? ",inlined,partial_calls" : "",
 		    report->frames->shows_waits ?
 			",wait_seconds,queue_seconds" :
-			"");
+			"",
+		    has_flag(report, MON_HAS_LONGEST) ? ",longest_seconds" :
+							"");
 	}
 	if (!has_parts(options))
 		put_sheet(report, &report->whole, has_totals, has_marks, to);

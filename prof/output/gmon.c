@@ -203,7 +203,8 @@ list_arcs(const struct report *report, struct mon_profile *to)
 	for (size_t i = 0; i < mon->arc_count; i++)
 		if (report->arc_callees[i] != NO_FUNCTION &&
 		    is_shown(report, report->arc_callees[i]) &&
-		    mon->arcs[i].callee.image == PROGRAM_IMAGE)
+		    mon->arcs[i].callee.image == PROGRAM_IMAGE &&
+		    !mon->arcs[i].is_import)
 			add_arc(to,
 			    return_address_of(report->profile, &mon->arcs[i]),
 			    mon->arcs[i].callee, mon->arcs[i].calls);

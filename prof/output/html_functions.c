@@ -159,7 +159,9 @@ put_page_functions(struct page *page)
 
 		add_cells(&columns,
 		    (uint64_t[]){kind_of(entry), function->kind == INLINED_CODE,
-			has_partial_count(entry->side, entry->function),
+			has_partial_count(entry->side, entry->function) ?
+			    1U + function->is_import :
+			    0,
 			entry->side->graph.nodes[entry->function].cycle,
 			page_position(page, entry->side, function->position,
 			    entry->function)});

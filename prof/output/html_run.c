@@ -143,9 +143,11 @@ put_arcs(const struct run *run)
 static void
 put_rows(const struct run *run, const struct sheet *sheet)
 {
-	static const char *const names[] = {"fn", "self", "calls", "waited"};
-	struct columns rows = {
-	    .width = COUNT_OF(names) - !run->side->frames->shows_waits};
+	static const char *const names[] = {
+	    "fn", "self", "calls", "waited", "longest"};
+	const bool has_longest = has_flag(run->side, MON_HAS_LONGEST);
+	struct columns rows = {.width = COUNT_OF(names) - !has_longest -
+		(!has_longest && !run->side->frames->shows_waits)};
 
 	for (size_t i = 0; i < sheet->count; i++) {
 		const struct row *row = &sheet->rows[i];
@@ -157,7 +159,8 @@ put_rows(const struct run *run, const struct sheet *sheet)
 		    (uint64_t[]){
 			page_function(run->page, run->side, row->function),
 			row->self_ns, row->calls,
-			mon_saturating_add(row->blocked_ns, row->queued_ns)});
+			mon_saturating_add(row->blocked_ns, row->queued_ns),
+			row->longest_ns});
 	}
 	put_columns(&rows, names, run->page->to);
 }

@@ -98,7 +98,7 @@ put_excerpts(struct source_file *file, struct busy_lines busy, FILE *to)
 
 /* Whether the user compiled the file, and so is told if it is missing. */
 static bool
-is_profiled(const struct report *report, struct busy_lines busy)
+has_users_code(const struct report *report, struct busy_lines busy)
 {
 	for (const struct mon_pair *at = busy.first; at < busy.end; at++) {
 		const struct function *function = &report->functions[at->value];
@@ -129,7 +129,7 @@ put_file(
 		(uint32_t)busy.first->value, &file, page->advice, &why)) {
 		put_excerpts(&file, busy, page->to);
 		free_source(&file);
-	} else if (is_profiled(page->report, busy) && (*missed)++ == 0) {
+	} else if (has_users_code(page->report, busy) && (*missed)++ == 0) {
 		advise(page->advice, "%s", why.text);
 	}
 	fputs("]}", page->to);

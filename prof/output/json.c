@@ -60,6 +60,8 @@ put_function(const struct report *report, const struct sheet *sheet,
 		put_seconds_field("wait_seconds", row->blocked_ns, to);
 		put_seconds_field("queue_seconds", row->queued_ns, to);
 	}
+	if (row->longest_ns > 0)
+		put_seconds_field("longest_seconds", row->longest_ns, to);
 	if (report->graph.nodes != NULL && sheet == &report->whole)
 		put_seconds_field("total_seconds",
 		    report->graph.nodes[row->function].total_ns, to);

@@ -27,7 +27,7 @@ add_place(struct saver *saver, uint32_t image, uint64_t address)
 static void
 keep_place(struct saver *saver, uint32_t image, uint64_t address)
 {
-	const struct function *functions = saver->symbols.functions;
+	const struct function *functions = saver->symbols.functions, *owner;
 	const uint32_t code =
 	    code_at(&saver->symbols, (struct mon_place){image, address});
 
@@ -36,7 +36,8 @@ keep_place(struct saver *saver, uint32_t image, uint64_t address)
 		return;
 	saver->is_kept[code] = true;
 	add_place(saver, image, functions[code].address);
-	add_place(saver, image, functions[functions[code].owner].address);
+	owner = &functions[functions[code].owner];
+	add_place(saver, owner->image, owner->address);
 }
 
 static void
@@ -49,6 +50,8 @@ keep_places(struct saver *saver)
 
 		keep_place(saver, arc->callee.image, arc->callee.address);
 		keep_place(saver, arc->site.image, arc->site.address - 1);
+		if (arc->is_import)
+			keep_place(saver, arc->target.image, arc->target.low);
 		saver->has_counts[arc->callee.image] = true;
 	}
 	for (size_t i = 0; i < mon->context_count; i++) {

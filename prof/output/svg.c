@@ -149,11 +149,13 @@ put_tooltip(const struct picture *picture, const struct box *box)
 			"" :
 			", within the sampling error");
 	if (calls > 0)
-		fprintf(to, "\n%" PRIu64 " call%s in the whole run%s", calls,
-		    calls == 1 ? "" : "s",
-		    has_partial_count(report, box->function) ?
-			", not counting those inlined" :
-			"");
+		fprintf(to, "\n%" PRIu64 " call%s in the whole run", calls,
+		    calls == 1 ? "" : "s");
+	if (calls > 0 && has_partial_count(report, box->function))
+		fputs(report->functions[box->function].is_import ?
+			", not counting libraries' own" :
+			", not counting those inlined",
+		    to);
 }
 
 /*

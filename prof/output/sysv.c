@@ -5,6 +5,8 @@
 #include "dialect.h"
 #include "output/text.h"
 
+#define LONGEST_HEADING "Longest ms"
+
 enum {
 	USUAL_WIDTH = 8,
 	LOOK_AHEAD = 8,	    /* rows ahead to prefetch a name */
@@ -16,6 +18,7 @@ struct columns {
 	int address, seconds, calls;
 	int ms;		 /* up to and with the point */
 	int ms_decimals; /* the most in any row */
+	int longest;	 /* 0 if there is no such column */
 	int decimals;
 	bool is_historical, has_waits;
 	bool is_time; /* a gmon.out may count cycles, or anything else */
@@ -74,7 +77,7 @@ size_columns(const struct report *report, const struct sheet *sheet,
 	    .has_waits =
 		report->frames->shows_waits && !is_historical(options->dialect),
 	    .decimals = decimals_for(report, options)};
-	uint64_t calls = 0, address = 0;
+	uint64_t calls = 0, address = 0, longest = 0;
 	double ms = 0;
 
 	for (size_t i = 0; i < sheet->count; i++) {
@@ -86,8 +89,8 @@ size_columns(const struct report *report, const struct sheet *sheet,
 			columns.ms_decimals)
 			columns.ms_decimals =
 			    ms_decimals(&columns, row->self_ns, shown);
-		if (shown > calls)
-			calls = shown;
+		keep_larger(&calls, shown);
+		keep_larger(&longest, row->longest_ns);
 		if (ms_per_call(row->self_ns, shown) > ms)
 			ms = ms_per_call(row->self_ns, shown);
 		if (report->functions[row->function].address > address)
@@ -99,6 +102,9 @@ size_columns(const struct report *report, const struct sheet *sheet,
 	columns.ms = width_for(needs(options, NEEDS_INLINING) ? 10 * ms : ms, 0,
 			 USUAL_WIDTH - 1) +
 	    1;
+	if (has_flag(report, MON_HAS_LONGEST) && !columns.is_historical)
+		columns.longest = width_for(ms_per_call(longest, 1), FINEST_MS,
+		    sizeof(LONGEST_HEADING));
 	if (is_historical(options->dialect)) {
 		if (report->profile->layout->word_size == 2)
 			columns.address = 6;
@@ -126,9 +132,12 @@ put_heading(
 	if (columns->has_waits)
 		fprintf(to, "%*s%*s", columns->seconds, "Blocked",
 		    columns->seconds, "Queued");
-	fprintf(to, "%*s%*s  Name", columns->calls, "#Calls",
+	fprintf(to, "%*s%*s  ", columns->calls, "#Calls",
 	    columns->ms + columns->ms_decimals,
 	    columns->is_time ? "msec/call" : "per 1000");
+	if (columns->longest > 0)
+		fprintf(to, "%*s  ", columns->longest - 1, LONGEST_HEADING);
+	fputs("Name", to);
 }
 
 static void
@@ -159,6 +168,17 @@ add_wait(struct line *line, const struct columns *columns, uint64_t ns)
 	else if (columns->has_waits)
 		add_fixed(
 		    line, seconds_of(ns), columns->seconds, columns->decimals);
+}
+
+static void
+add_longest(struct line *line, const struct columns *columns, uint64_t ns)
+{
+	if (columns->longest == 0)
+		return;
+	if (ns > 0)
+		add_fixed(
+		    line, ms_per_call(ns, 1), columns->longest - 1, FINEST_MS);
+	add_spaces(line, ns > 0 ? 2 : columns->longest + 1);
 }
 
 void
@@ -196,6 +216,7 @@ put_sysv_table(const struct report *report, const struct sheet *sheet,
 		add_calls(&line, &columns, row->self_ns,
 		    calls_shown(report, row, options),
 		    has_partial_count(report, row->function));
+		add_longest(&line, &columns, row->longest_ns);
 		put_line(&line, to);
 		put_label(report->frames, row->function, to);
 		putc('\n', to);

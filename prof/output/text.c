@@ -27,7 +27,7 @@ void
 end_heading(const struct report *report, const struct sheet *sheet,
     const struct options *options, FILE *to)
 {
-	bool has_mangled = false, has_partial = false;
+	bool has_mangled = false, has_inlined = false, has_import = false;
 
 	for (size_t i = 0; i < sheet->count; i++) {
 		const uint32_t function = sheet->rows[i].function;
@@ -35,13 +35,18 @@ end_heading(const struct report *report, const struct sheet *sheet,
 		has_mangled |= i < FIRST_SCREEN &&
 		    options->names == RAW_NAMES &&
 		    is_mangled(report->functions[function].name);
-		has_partial |= needs(options, NEEDS_INLINING) &&
-		    has_partial_count(report, function);
+		if (report->shows_marks && has_partial_count(report, function))
+			*(report->functions[function].is_import ?
+				&has_import :
+				&has_inlined) = true;
 	}
 	if (has_mangled && !is_historical(options->dialect))
 		fputs("  (-C demangles)", to);
-	if (has_partial)
-		fprintf(to, "  (%c omits inlined calls)", PARTIAL_MARK);
+	if (has_inlined || has_import)
+		fprintf(to, "  (%c omits %s%s%s calls)", PARTIAL_MARK,
+		    has_inlined ? "inlined" : "",
+		    has_inlined && has_import ? " or " : "",
+		    has_import ? "libraries' own" : "");
 	putc('\n', to);
 }
 

@@ -51,7 +51,7 @@ struct line {
 	size_t length;
 };
 
-/* After a count that misses the calls that were inlined. */
+/* After a count that has_partial_count(). */
 #define PARTIAL_MARK '*'
 
 enum {

@@ -34,7 +34,7 @@
  * @property {string[]} image empty for the only program
  * @property {number[]} kind one of KIND
  * @property {number[]} inlined 1 if it stands for the inlined copies
- * @property {number[]} partial 1 if its count leaves out inlined calls
+ * @property {number[]} partial an index in OMISSIONS
  * @property {number[]} cycle its number in an estimated graph, or 0
  * @property {number[]} position of its first line
  * @property {number[]} [added] a list of those that the base lacks altogether
@@ -114,7 +114,8 @@
  * @property {number[]} fn
  * @property {number[]} self
  * @property {number[]} calls
- * @property {number[]} [waited] only under --wall: a part of self
+ * @property {number[]} [waited] under --wall: a part of self
+ * @property {number[]} [longest] in a timed run: of one call, or 0 if unknown
  */
 
 /** @typedef {"blocked" | "queued"} Wait */
@@ -129,6 +130,9 @@ export const KIND = {
 	blocked: 4,
 	queued: 5,
 };
+
+/** The calls that a count leaves out. */
+export const OMISSIONS = ["", "inlined calls", "libraries' own calls"];
 
 /** @type {Wait[]} A list of waits has a time for each of these. */
 export const WAITS = ["blocked", "queued"];

@@ -27,6 +27,7 @@ import {
 	callsText,
 	changeSentence,
 	countText,
+	omissionText,
 	shareText,
 	signedText,
 	timeText,
@@ -219,18 +220,21 @@ function timeFacts(fn) {
 /** @param {number} fn */
 function callFacts(fn) {
 	const { now, base } = shown;
-	const isPartial = data.functions.partial[fn] === 1;
+	const omission = omissionText([fn]);
 	const calls = now.calls[fn];
 	let count = callsText(fn, calls) || whyNoCalls(fn);
 	if (base && base.calls[fn] !== calls)
 		count += `, ${signedText(calls - base.calls[fn], countText)}`;
-	if (calls > 0 && isPartial) count += " (inlined calls are not counted)";
+	if (calls > 0 && omission) count += ` (${omission})`;
 	const [title, ns] = now.hasStacks
 		? ["Total per call", now.total[fn]]
 		: ["Self per call", now.self[fn]];
-	return calls > 0 && ns > 0 && !isPartial
-		? [fact("Calls", count), fact(title, timeText(ns / calls))]
-		: [fact("Calls", count)];
+	const facts = [fact("Calls", count)];
+	if (calls > 0 && ns > 0 && !omission)
+		facts.push(fact(title, timeText(ns / calls)));
+	if (now.longest[fn] > 0)
+		facts.push(fact("Longest call", timeText(now.longest[fn])));
+	return facts;
 }
 
 /** @param {number} fn */

@@ -59,6 +59,7 @@ export class Figures {
 		this.self = new Float64Array(count);
 		this.total = new Float64Array(count);
 		this.calls = new Float64Array(count);
+		this.longest = new Float64Array(count);
 		/** For each frame, whether its function is not further down its stack. */
 		this.isFirst = new Uint8Array(stacks.fn.length);
 
@@ -86,6 +87,7 @@ export class Figures {
 		rows.fn.forEach((fn, row) => {
 			if (!folds) this.self[fn] += rows.self[row];
 			this.calls[fn] += rows.calls[row];
+			this.longest[fn] = Math.max(this.longest[fn], rows.longest?.[row] ?? 0);
 		});
 		this.waitsOf = this.waitsBy((frame) => stacks.fn[frame]);
 	}

@@ -17,6 +17,7 @@ import { go, state, update, watch } from "./state.js";
 import {
 	callsText,
 	countText,
+	omissionText,
 	signedText,
 	timeText,
 	whyNoCalls,
@@ -110,7 +111,7 @@ function callsCell(fn) {
 	const made = cell("count spare", callsText(fn, shown.now.calls[fn]));
 	if (shown.now.calls[fn] === 0) made.title = `Calls: ${whyNoCalls(fn)}`;
 	else if (data.functions.partial[fn])
-		made.title = "Calls that were inlined are not counted";
+		made.title = `Calls: ${omissionText([fn])}`;
 	return made;
 }
 
@@ -136,6 +137,22 @@ function callColumns() {
 					`count ${changeClass(change(fn))}`,
 					signedText(change(fn), countText),
 				),
+		),
+	];
+}
+
+/** A comparison has no room for it. */
+function longestColumns() {
+	const { now, base } = shown;
+	/** @param {number} fn */
+	const text = (fn) => (now.longest[fn] > 0 ? timeText(now.longest[fn]) : "");
+	if (base || !now.sheet.rows.longest) return [];
+	return [
+		numberColumn(
+			"Longest",
+			"time spare",
+			(fn) => now.longest[fn],
+			(fn) => cell("time spare", text(fn)),
 		),
 	];
 }
@@ -172,8 +189,8 @@ function callsNote(listed) {
 	const notes = [];
 	if (listed.some((fn) => calls[fn] === 0))
 		notes.push("Blank Calls: inlined, or not compiled for profiling.");
-	if (listed.some((fn) => data.functions.partial[fn]))
-		notes.push("* Inlined calls are not counted.");
+	const omission = omissionText(listed);
+	if (omission) notes.push(`* Partial: ${omission}.`);
 	return notes.join(" ");
 }
 
@@ -230,6 +247,7 @@ export class Table {
 			...(shown.now.hasStacks ? timeColumns("Total", "total") : []),
 			...waitColumns("total"),
 			...callColumns(),
+			...longestColumns(),
 		];
 		this.list.setHeadings(this.columns.map((column) => this.#heading(column)));
 		byId("table-note").textContent = callsNote(shown.now.sheet.rows.fn);

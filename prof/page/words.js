@@ -6,6 +6,7 @@ import {
 	KIND,
 	NONE,
 	noveltyOf,
+	OMISSIONS,
 	WAITS,
 } from "./data.js";
 
@@ -98,6 +99,16 @@ export function plural(count, noun) {
 export function callsText(fn, calls) {
 	if (calls === 0) return "";
 	return (data.functions.partial[fn] ? "*" : "") + countText(calls);
+}
+
+/**
+ * What the counts of some functions leave out; empty if they are whole.
+ * @param {number[]} functions
+ */
+export function omissionText(functions) {
+	const kinds = new Set(functions.map((fn) => data.functions.partial[fn]));
+	const omitted = OMISSIONS.filter((text, kind) => text && kinds.has(kind));
+	return omitted.length > 0 ? `${omitted.join(" and ")} are not counted` : "";
 }
 
 /** @param {number} fn one that has no count */

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/table.h"
+#include "format/pads.h"
 #include "symbols/elf_file.h"
 #include "symbols/machine_code.h"
 
@@ -17,6 +18,7 @@ enum {
 struct stub {
 	struct symbol symbol; /* without a name until its relocation is met */
 	uint64_t resolver;    /* for an ifunc of this file, or 0 */
+	uint64_t pad;	      /* that counts its calls, or 0 */
 };
 
 struct finder {
@@ -43,6 +45,21 @@ elf_rename_stub(struct elf *elf, struct symbol *symbol)
 	symbol->binding = GLOBAL;
 	symbol->file = NULL;
 	symbol->is_stub = true;
+}
+
+/* A pad ends in the jump that its entry had.  0 if it is no pad. */
+static uint64_t
+slot_of_pad(const struct elf *elf, uint64_t pad)
+{
+	uint8_t jump[MON_PAD_IMPORT_SIZE - MON_PAD_SIZE];
+
+	if (!read_code(elf->object, elf->file, pad + MON_PAD_SIZE, jump,
+		sizeof(jump)) ||
+	    memcmp(jump, MON_PAD_IMPORT_CODE, strlen(MON_PAD_IMPORT_CODE)) != 0)
+		return 0;
+	return pad + MON_PAD_IMPORT_SIZE +
+	    (uint64_t)(int32_t)mon_load(
+		jump + strlen(MON_PAD_IMPORT_CODE), sizeof(int32_t), false);
 }
 
 /*
@@ -76,20 +93,23 @@ find_stubs(struct finder *finder, const char *name)
 		.is_stub = true});
 	for (size_t at = 0; at < code.size; at += STUB_ALIGNMENT) {
 		uint8_t bytes[LONGEST_STUB] = {0};
-		uint64_t slot;
+		uint64_t slot, pad;
 		uint32_t number;
 
 		memcpy(bytes, code.data + at,
 		    code.size - at < LONGEST_STUB ? code.size - at :
 						    LONGEST_STUB);
 		symbol.address = start + at;
-		slot = slot_of_stub(elf->object, bytes, symbol.address,
-		    finder->got != NULL ? finder->got->address : 0);
+		pad = pad_of_stub(elf->object, bytes, symbol.address);
+		slot = pad != 0 ?
+		    slot_of_pad(elf, pad) :
+		    slot_of_stub(elf->object, bytes, symbol.address,
+			finder->got != NULL ? finder->got->address : 0);
 		if (slot == 0 || !table_add(&finder->slots, &slot, &number))
 			continue;
 		finder->stubs =
 		    make_room(finder->stubs, number, sizeof(*finder->stubs));
-		finder->stubs[number] = (struct stub){symbol, 0};
+		finder->stubs[number] = (struct stub){symbol, 0, pad};
 	}
 	return true;
 }
@@ -234,6 +254,20 @@ name_ifuncs(const struct finder *finder)
 	table_free(&resolvers);
 }
 
+static void
+add_stub(struct object *object, struct stub stub)
+{
+	if (stub.symbol.name == NULL)
+		return;
+	add_symbol(object, stub.symbol);
+	if (stub.pad == 0)
+		return;
+	stub.symbol.address = stub.pad;
+	stub.symbol.size = MON_PAD_IMPORT_SIZE;
+	stub.symbol.limit = UINT64_MAX;
+	add_symbol(object, stub.symbol);
+}
+
 bool
 elf_name_stubs(struct elf *elf)
 {
@@ -252,8 +286,7 @@ elf_name_stubs(struct elf *elf)
 	    (is_read = take_all_relocations(&finder)))
 		name_ifuncs(&finder);
 	for (size_t i = 0; i < finder.slots.count; i++)
-		if (finder.stubs[i].symbol.name != NULL)
-			add_symbol(elf->object, finder.stubs[i].symbol);
+		add_stub(elf->object, finder.stubs[i]);
 	free(finder.stubs);
 	table_free(&finder.slots);
 	return is_read;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/prefix.h"
 #include "base/table.h"
 #include "format/support.h"
 #include "symbols/symbols.h"
@@ -30,26 +31,31 @@ hash_with_file(const struct function *function)
 	return hash_bytes(hash_text(function->name), file, strlen(file));
 }
 
+/* A compiler may copy a mark, and an entry of the PLT may have a pad. */
 static void
-join_copies_of_marks(struct symbols *symbols, const struct image *image)
+join_copies(struct symbols *symbols, const struct image *image, bool of_marks)
 {
-	struct table marks = {.width = 1};
-	uint32_t *firsts = allocate(image->count, sizeof(*firsts));
+	struct table names = {.width = 1};
+	uint32_t *firsts = NULL;
 
 	for (uint32_t i = image->first; i < image->first + image->count; i++) {
 		struct function *function = &symbols->functions[i];
 		uint64_t key;
 		uint32_t number;
 
-		if (function->kind != MARKED_CODE)
+		if (function->kind == MARKED_CODE ? !of_marks :
+						    !function->is_stub ||
+			    function->is_runtime || function->owner != i)
 			continue;
 		key = hash_with_file(function);
-		if (table_add(&marks, &key, &number))
+		if (table_add(&names, &key, &number)) {
+			firsts = make_room(firsts, number, sizeof(*firsts));
 			firsts[number] = i;
+		}
 		function->owner = firsts[number];
 	}
 	free(firsts);
-	table_free(&marks);
+	table_free(&names);
 }
 
 /* The C library's start files, which come before the program's first static. */
@@ -209,7 +215,7 @@ is_hook_thunk(const struct function *function)
 	for (size_t i = 0; i < COUNT_OF(names); i++)
 		if (strcmp(function->name, names[i]) == 0)
 			return true;
-	return false;
+	return begins(function->name, "_mon_import_pads_");
 }
 
 /* The runtime's own work has one row, in whichever image its code lies. */
@@ -304,6 +310,7 @@ list_symbols(const struct profile *profile, const struct object *objects,
 		    .kind = HOOK_CODE});
 	for (uint32_t i = 0; i < symbols->image_count; i++) {
 		struct image *image = &symbols->images[i];
+		bool folds;
 
 		image->is_program = i == PROGRAM_IMAGE ||
 		    (i > PROGRAM_IMAGE &&
@@ -311,43 +318,58 @@ list_symbols(const struct profile *profile, const struct object *objects,
 			    MON_IMAGE_PROGRAM) != 0);
 		symbols->has_several_programs |=
 		    image->is_program && i > PROGRAM_IMAGE;
+		folds = options->fold_statics && image->is_program;
 		add_image(symbols, i, &objects[i]);
 		mark_runtime(symbols, image, has_notes);
 		if (has_notes)
 			join_hook(symbols, image);
-		if (options->fold_statics && image->is_program)
+		if (folds)
 			fold_statics(symbols, image, has_notes);
-		else
-			join_copies_of_marks(symbols, image);
+		join_copies(symbols, image, !folds);
 		tell_namesakes_apart(symbols, image);
 	}
+	add_imports(symbols, &profile->mon);
 }
 
 void
 free_symbols(struct symbols *symbols)
 {
 	free(symbols->functions);
+	table_free(&symbols->routes);
 	arena_free(&symbols->memory);
+}
+
+/* Of several that hold the address, the first. */
+static uint32_t
+find_among(const struct function *functions, uint32_t first, uint32_t count,
+    uint64_t address)
+{
+	uint32_t low = first, high = first + count;
+
+	while (low < high) {
+		uint32_t middle = low + (high - low) / 2;
+
+		if (address >= functions[middle].end)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low < first + count && address >= functions[low].address ?
+	    low :
+	    NO_FUNCTION;
 }
 
 uint32_t
 code_at(const struct symbols *symbols, struct mon_place place)
 {
 	const struct image *image = &symbols->images[place.image];
-	const struct function *functions = symbols->functions;
-	uint32_t low = image->first, high = image->first + image->count;
+	uint32_t code = find_among(
+	    symbols->functions, image->first, image->count, place.address);
 
-	while (low < high) {
-		uint32_t middle = low + (high - low) / 2;
-
-		if (place.address < functions[middle].address)
-			high = middle;
-		else if (place.address >= functions[middle].end)
-			low = middle + 1;
-		else
-			return middle;
-	}
-	return image->unnamed;
+	if (code == NO_FUNCTION)
+		code = find_among(symbols->functions, image->first_import,
+		    image->import_count, place.address);
+	return code != NO_FUNCTION ? code : image->unnamed;
 }
 
 uint32_t

@@ -109,18 +109,36 @@ may_end_with_call(const struct object *object, const uint8_t code[LONGEST_CALL],
 	}
 }
 
-/* [endbr] [mov $index, %r11d] [bnd] jmp *slot */
+/* [endbr] [mov $index, %r11d] [bnd] jmp */
+static size_t
+x86_jump_in_stub(const uint8_t *code)
+{
+	const size_t at = memcmp(code, "\xf3\x0f\x1e", 3) == 0 ? 4 : 0;
+
+	if (code[at] == 0x41 && code[at + 1] == 0xbb)
+		return at + 6;
+	return at + (code[at] == 0xf2);
+}
+
+uint64_t
+pad_of_stub(const struct object *object, const uint8_t code[LONGEST_STUB],
+    uint64_t address)
+{
+	const size_t at = x86_jump_in_stub(code), end = at + 5;
+
+	return object->machine == MACHINE_X86_64 && address % 8 == 0 &&
+		code[end] == 0xcc ?
+	    target_of_jump(object, code + at, address + end) :
+	    0;
+}
+
 static uint64_t
 x86_slot(const struct object *object, const uint8_t *code, uint64_t address,
     uint64_t got)
 {
-	size_t at = memcmp(code, "\xf3\x0f\x1e", 3) == 0 ? 4 : 0;
+	const size_t at = x86_jump_in_stub(code);
 	uint64_t offset;
 
-	if (code[at] == 0x41 && code[at + 1] == 0xbb)
-		at += 6;
-	else if (code[at] == 0xf2)
-		at++;
 	if (code[at] != 0xff)
 		return 0;
 	offset = sign_extend(load_le(code + at + 2, 4), 32);

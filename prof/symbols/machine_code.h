@@ -23,6 +23,10 @@ bool may_end_with_call(const struct object *object,
 uint64_t slot_of_stub(const struct object *object,
     const uint8_t code[LONGEST_STUB], uint64_t address, uint64_t got);
 
+/* If moncc has sent such an entry through a pad, that pad; otherwise 0. */
+uint64_t pad_of_stub(const struct object *object,
+    const uint8_t code[LONGEST_STUB], uint64_t address);
+
 /* Where x86 code goes if its last five bytes are a jump; otherwise 0. */
 uint64_t target_of_jump(
     const struct object *object, const uint8_t code[5], uint64_t end);

@@ -2,6 +2,7 @@
 #ifndef PROF_SYMBOLS_SYMBOLS_H
 #define PROF_SYMBOLS_SYMBOLS_H
 
+#include "base/table.h"
 #include "symbols/object.h"
 
 #define NO_FUNCTION UINT32_MAX
@@ -41,6 +42,9 @@ struct function {
 	/* It passes calls on: an entry of the PLT, or a wrapper of libmon's. */
 	bool is_stub;
 
+	/* It is counted only where other images call it, and has that name. */
+	bool is_import;
+
 	/* From the frames stage. */
 	const char *source_file; /* of its definition, or NULL */
 	const char *source_name; /* which its inlined copies have, or NULL */
@@ -55,6 +59,7 @@ struct image {
 	const char *path;	     /* where the file was found, or NULL */
 	const struct object *object; /* NULL if there are no symbols */
 	uint32_t first, count; /* its named functions, in order of address */
+	uint32_t first_import, import_count; /* likewise, after all of those */
 	uint32_t unnamed;
 	bool is_program; /* the first image, or another program of a job */
 };
@@ -67,6 +72,11 @@ struct symbols {
 	size_t function_count;
 	uint32_t hook;
 	bool has_several_programs;
+
+	/* For import_called(): a pad with a target, and its function. */
+	struct table routes;
+	uint32_t *route_imports;
+
 	struct arena memory;
 };
 
@@ -87,6 +97,13 @@ uint32_t function_at(const struct symbols *symbols, struct mon_place place);
 /* The same for the call instruction before a return address. */
 uint32_t function_before(const struct symbols *symbols, struct mon_place place);
 
+/*
+ * The function whose row has the calls of an import's arc.  NO_FUNCTION if they
+ * are counted further on too, or have no name.
+ */
+uint32_t import_called(
+    const struct symbols *symbols, const struct mon_arc *arc);
+
 /* Appends to an array of make_room(), and returns the function's number. */
 uint32_t add_function(
     struct function **functions, size_t *count, struct function function);
@@ -101,5 +118,8 @@ void cut_code(
  */
 void mark_runtime(
     struct symbols *symbols, const struct image *image, bool has_hook);
+
+/* Likewise, last: adds the functions that have is_import. */
+void add_imports(struct symbols *symbols, const struct mon_profile *mon);
 
 #endif

@@ -13,6 +13,8 @@
 	LANDING
 	push	%rax
 	.cfi_adjust_cfa_offset 8
+	mov	8(%rsp), %rdi
+	call	*_mon_count_wrapped@GOTPCREL(%rip)
 	call	mon_vfork_begins
 	pop	%rax
 	.cfi_adjust_cfa_offset -8

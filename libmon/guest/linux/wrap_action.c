@@ -312,6 +312,7 @@ MON_PUBLIC int
 sigaction(int number, const struct sigaction *restrict action,
     struct sigaction *restrict old)
 {
+	MON_COUNT_WRAPPED();
 	return mon_linux_set_action(number, action, old);
 }
 

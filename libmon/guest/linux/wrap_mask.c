@@ -290,6 +290,7 @@ change_set(int how, const sigset_t *set, sigset_t *old)
 MON_PUBLIC int
 pthread_sigmask(int how, const sigset_t *restrict set, sigset_t *restrict old)
 {
+	MON_COUNT_WRAPPED();
 	return change_set(how, set, old);
 }
 
@@ -307,5 +308,6 @@ __wrap_pthread_sigmask(int how, const sigset_t *set, sigset_t *old)
 MON_PUBLIC int
 sigprocmask(int how, const sigset_t *restrict set, sigset_t *restrict old)
 {
+	MON_COUNT_WRAPPED();
 	return (int)mon_linux_checked(-change_set(how, set, old));
 }

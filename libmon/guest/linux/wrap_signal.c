@@ -44,12 +44,14 @@ set_handler(int number, sighandler_t handler, unsigned flags)
 MON_PUBLIC sighandler_t
 signal(int number, sighandler_t handler)
 {
+	MON_COUNT_WRAPPED();
 	return set_handler(number, handler, SA_RESTART);
 }
 
 MON_PUBLIC sighandler_t
 bsd_signal(int number, sighandler_t handler)
 {
+	MON_COUNT_WRAPPED();
 	return set_handler(number, handler, SA_RESTART);
 }
 
@@ -58,6 +60,7 @@ siginterrupt(int number, int interrupts)
 {
 	struct sigaction action;
 
+	MON_COUNT_WRAPPED();
 	if (!is_valid(number) ||
 	    mon_linux_set_action(number, NULL, &action) != 0)
 		return -1;
@@ -73,6 +76,7 @@ siginterrupt(int number, int interrupts)
 MON_PUBLIC int
 sigignore(int number)
 {
+	MON_COUNT_WRAPPED();
 	return set_handler(number, SIG_IGN, 0) == SIG_ERR ? -1 : 0;
 }
 
@@ -83,6 +87,7 @@ sigset(int number, sighandler_t handler)
 	struct sigaction old;
 	mon_mask mask;
 
+	MON_COUNT_WRAPPED();
 	if (!is_valid(number))
 		return SIG_ERR;
 	if (!holds)
@@ -108,12 +113,14 @@ change_one(int how, int number)
 MON_PUBLIC int
 sighold(int number)
 {
+	MON_COUNT_WRAPPED();
 	return change_one(SIG_BLOCK, number);
 }
 
 MON_PUBLIC int
 sigrelse(int number)
 {
+	MON_COUNT_WRAPPED();
 	return change_one(SIG_UNBLOCK, number);
 }
 
@@ -121,12 +128,14 @@ sigrelse(int number)
 MON_PUBLIC sighandler_t
 ssignal(int number, sighandler_t handler)
 {
+	MON_COUNT_WRAPPED();
 	return set_handler(number, handler, SA_RESTART);
 }
 
 MON_PUBLIC sighandler_t
 sysv_signal(int number, sighandler_t handler)
 {
+	MON_COUNT_WRAPPED();
 	return set_handler(number, handler, SA_RESETHAND | SA_NODEFER);
 }
 
@@ -134,18 +143,21 @@ sysv_signal(int number, sighandler_t handler)
 MON_PUBLIC sighandler_t
 __sysv_signal(int number, sighandler_t handler)
 {
+	MON_COUNT_WRAPPED();
 	return set_handler(number, handler, SA_RESETHAND | SA_NODEFER);
 }
 
 MON_PUBLIC int
 sigblock(int mask)
 {
+	MON_COUNT_WRAPPED();
 	return (int)mon_linux_change_mask(SIG_BLOCK, (unsigned)mask);
 }
 
 MON_PUBLIC int
 sigsetmask(int mask)
 {
+	MON_COUNT_WRAPPED();
 	return (int)mon_linux_change_mask(SIG_SETMASK, (unsigned)mask);
 }
 #endif

@@ -65,6 +65,7 @@ sigaltstack(const stack_t *restrict stack, stack_t *restrict old)
 	mon_mask mask;
 	long result;
 
+	MON_COUNT_WRAPPED();
 	mon_change_mask(SIG_BLOCK, MON_HELD_SIGNALS, &mask);
 	result = mon_linux_set_programs_stack(stack, old);
 	mon_change_mask(SIG_SETMASK, mask, NULL);

@@ -112,6 +112,7 @@ pthread_create(pthread_t *restrict thread,
     const pthread_attr_t *restrict attributes, routine_function *routine,
     void *restrict argument)
 {
+	MON_COUNT_WRAPPED();
 	return create_thread(thread, attributes, routine, argument);
 }
 
@@ -136,6 +137,7 @@ MON_PUBLIC int thrd_create(pthread_t *, mon_function *, void *);
 MON_PUBLIC int
 thrd_create(pthread_t *thread, mon_function *routine, void *argument)
 {
+	MON_COUNT_WRAPPED();
 	return create_c11_thread(thread, routine, argument);
 }
 

@@ -51,6 +51,7 @@ sigtimedwait(const sigset_t *restrict set, siginfo_t *restrict info,
 {
 	struct mon_kernel_time time = {0, 0};
 
+	MON_COUNT_WRAPPED();
 	if (limit != NULL)
 		time = (struct mon_kernel_time){
 		    limit->tv_sec > INT32_MAX ? INT32_MAX : (long)limit->tv_sec,
@@ -62,6 +63,7 @@ sigtimedwait(const sigset_t *restrict set, siginfo_t *restrict info,
 MON_PUBLIC int
 sigwaitinfo(const sigset_t *restrict set, siginfo_t *restrict info)
 {
+	MON_COUNT_WRAPPED();
 	return (int)mon_linux_checked(wait_for(set, info, NULL));
 }
 
@@ -70,6 +72,7 @@ sigwait(const sigset_t *restrict set, int *restrict number)
 {
 	long result;
 
+	MON_COUNT_WRAPPED();
 	while ((result = wait_for(set, NULL, NULL)) == -EINTR)
 		continue;
 	if (result < 0)

@@ -6,6 +6,7 @@
 #include <spawn.h>
 #include <stdio.h>
 
+#include "entries/count.h"
 #include "guest/unix/launch.h"
 
 typedef FILE *opener(const char *, const char *);
@@ -44,6 +45,7 @@ posix_spawn(pid_t *restrict pid, const char *restrict path,
 	struct spawn spawn = {{path, NULL, MON_SPAWN, start_spawn}, pid,
 	    actions, attributes, argv};
 
+	MON_COUNT_WRAPPED();
 	return _mon_launch(&spawn.launch, envp);
 }
 
@@ -56,6 +58,7 @@ posix_spawnp(pid_t *restrict pid, const char *restrict file,
 	struct spawn spawn = {{file, mon_unix_path(), MON_SPAWNP, start_spawn},
 	    pid, actions, attributes, argv};
 
+	MON_COUNT_WRAPPED();
 	return _mon_launch(&spawn.launch, envp);
 }
 
@@ -77,6 +80,7 @@ system(const char *line)
 	struct command command = {
 	    {NULL, NULL, MON_SYSTEM, start_command}, .line = line};
 
+	MON_COUNT_WRAPPED();
 	return _mon_launch(&command.launch, MON_ENVIRONMENT);
 }
 
@@ -86,6 +90,7 @@ popen(const char *line, const char *mode)
 	struct command command = {
 	    {NULL, NULL, MON_POPEN, start_command}, line, mode, NULL};
 
+	MON_COUNT_WRAPPED();
 	_mon_launch(&command.launch, MON_ENVIRONMENT);
 	return command.stream;
 }

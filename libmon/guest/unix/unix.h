@@ -3,6 +3,7 @@
 #define MON_GUEST_UNIX_H
 
 #include "entries.h"
+#include "entries/count.h"
 
 /*
  * The libc function that a wrapper stands in for.  A static program has no

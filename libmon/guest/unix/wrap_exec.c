@@ -201,6 +201,7 @@ execute_list(enum form form, const char *file, const char *first, va_list *rest)
 	{                                                             \
 		va_list rest;                                         \
                                                                       \
+		MON_COUNT_WRAPPED();                                  \
 		va_start(rest, first);                                \
 		execute_list(form, file, first, &rest);               \
 		va_end(rest);                                         \
@@ -214,24 +215,28 @@ LIST_WRAPPER(execlp, WITH_SEARCH)
 MON_PUBLIC int
 execve(const char *path, char *const argv[], char *const envp[])
 {
+	MON_COUNT_WRAPPED();
 	return execute(path, argv, envp);
 }
 
 MON_PUBLIC int
 execv(const char *path, char *const argv[])
 {
+	MON_COUNT_WRAPPED();
 	return execute(path, argv, MON_ENVIRONMENT);
 }
 
 MON_PUBLIC int
 execvp(const char *file, char *const argv[])
 {
+	MON_COUNT_WRAPPED();
 	return execute_found(file, argv, MON_ENVIRONMENT);
 }
 
 MON_PUBLIC int
 execvpe(const char *file, char *const argv[], char *const envp[])
 {
+	MON_COUNT_WRAPPED();
 	return execute_found(file, argv, envp);
 }
 
@@ -290,6 +295,7 @@ fexecve(int descriptor, char *const argv[], char *const envp[])
 	struct exec exec = {{NULL, NULL, MON_EXEC, start_by_descriptor}, argv,
 	    .descriptor = descriptor};
 
+	MON_COUNT_WRAPPED();
 	return _mon_launch(&exec.launch, envp);
 }
 
@@ -313,6 +319,7 @@ execveat(int descriptor, const char *path, char *const argv[],
 	    {descriptor == AT_FDCWD ? path : NULL, NULL, MON_EXEC, start_at},
 	    argv, .path = path, .descriptor = descriptor, .flags = flags};
 
+	MON_COUNT_WRAPPED();
 	return _mon_launch(&exec.launch, envp);
 }
 #endif

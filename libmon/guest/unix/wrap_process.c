@@ -29,6 +29,7 @@ dlclose(void *handle)
 	    (int (*)(void *))mon_unix_wrapped(&cache, "dlclose", __dlclose);
 	int result;
 
+	MON_COUNT_WRAPPED();
 	if (real == NULL)
 		return -1;
 	mon_unloading_begins();
@@ -42,6 +43,7 @@ dlclose(void *handle)
 MON_PUBLIC void
 _exit(int status)
 {
+	MON_COUNT_WRAPPED();
 	mon_exit(false);
 	mon_unix_exit_now(status);
 }
@@ -49,6 +51,7 @@ _exit(int status)
 MON_PUBLIC void
 _Exit(int status)
 {
+	MON_COUNT_WRAPPED();
 	mon_exit(false);
 	mon_unix_exit_now(status);
 }
