@@ -86,7 +86,7 @@ look_at_waits(const struct window *window)
 {
 	struct family *family = window->family;
 
-	if (window->watcher == NULL)
+	if (window->watcher == NULL || family == NULL)
 		return UINT64_MAX;
 	if (is_search_due(window->watcher)) {
 		look_at_family(family);

@@ -12,7 +12,7 @@ enum {
 	SIGMAS = 3
 };
 
-static struct wait *
+static struct stack_wait *
 wait_for(struct ledger *ledger, uint32_t stack)
 {
 	uint32_t number;
@@ -21,7 +21,7 @@ wait_for(struct ledger *ledger, uint32_t stack)
 	if (table_add(&ledger->stacks, (uint64_t[]){stack}, &number)) {
 		ledger->waits =
 		    make_room(ledger->waits, number, sizeof(*ledger->waits));
-		ledger->waits[number] = (struct wait){.stack = stack};
+		ledger->waits[number] = (struct stack_wait){.stack = stack};
 	}
 	return &ledger->waits[number];
 }
@@ -153,7 +153,7 @@ merge_ledgers(struct ledger *total, const struct ledger *part)
 {
 	total->queue_ns += part->queue_ns;
 	for (size_t i = 0; i < part->stacks.count; i++) {
-		struct wait *wait = wait_for(total, part->waits[i].stack);
+		struct stack_wait *wait = wait_for(total, part->waits[i].stack);
 
 		wait->blocked_ns += part->waits[i].blocked_ns;
 		wait->queued_ns += part->waits[i].queued_ns;

@@ -26,7 +26,7 @@ struct reading {
 	uint32_t stack; /* unless it is running */
 };
 
-struct wait {
+struct stack_wait {
 	uint32_t stack;
 	uint64_t blocked_ns, queued_ns;
 };
@@ -35,7 +35,7 @@ struct wait {
 struct ledger {
 	struct reading last;
 	struct table stacks;
-	struct wait *waits; /* for each of those */
+	struct stack_wait *waits; /* for each of those */
 	int64_t spare_ns;  /* off the CPU and the queue, but given to no wait */
 	uint64_t queue_ns; /* that followed no wait */
 
