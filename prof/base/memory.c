@@ -81,6 +81,15 @@ arena_copy(struct arena *arena, const void *array, size_t count, size_t size)
 	return count == 0 ? copy : memcpy(copy, array, count * size);
 }
 
+void *
+move_to_arena(struct arena *arena, void *array, size_t count, size_t size)
+{
+	void *copy = arena_copy(arena, array, count, size);
+
+	free(array);
+	return copy;
+}
+
 char *
 arena_printf(struct arena *arena, const char *format, ...)
 {

@@ -48,6 +48,10 @@ void *arena_allocate(struct arena *arena, size_t count, size_t size);
 void *arena_copy(
     struct arena *arena, const void *array, size_t count, size_t size);
 
+/* The same, and frees the array. */
+void *move_to_arena(
+    struct arena *arena, void *array, size_t count, size_t size);
+
 char *arena_printf(struct arena *arena, const char *format, ...) PRINTF_LIKE(2);
 void arena_free(struct arena *arena);
 

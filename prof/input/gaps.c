@@ -111,6 +111,20 @@ count_calls(const struct mon_profile *mon)
 	return calls;
 }
 
+void
+add_weight(struct weight *weight, const struct mon_profile *mon)
+{
+	weight->calls += count_calls(mon);
+	weight->cpu_ns += mon->run[MON_CPU_NS];
+}
+
+bool
+outweighs(struct weight one, struct weight other)
+{
+	return one.calls != other.calls ? one.calls > other.calls :
+					  one.cpu_ns > other.cpu_ns;
+}
+
 bool
 may_lack_calls(const uint64_t *run)
 {

@@ -29,6 +29,16 @@ has_ended(const uint64_t *run)
 
 uint64_t count_calls(const struct mon_profile *mon);
 
+/* For choosing the program that a report on several is of. */
+struct weight {
+	uint64_t calls, cpu_ns;
+};
+
+void add_weight(struct weight *weight, const struct mon_profile *mon);
+
+/* Calls decide before time: code with counts is what the user built with -p. */
+bool outweighs(struct weight one, struct weight other);
+
 /* Whether a process was counting calls when it was killed, or still is. */
 bool may_lack_calls(const uint64_t *run);
 

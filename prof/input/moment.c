@@ -151,8 +151,7 @@ read_moment(const char *path, struct moment *moment, struct refusal *why)
 	if (!is_apart)
 		return refuse(why,
 		    "%s: it does not say which processes it is of; for "
-		    "--since, "
-		    "save one with --pid, or copy a live file",
+		    "--since, save one with --pid, or copy a live file",
 		    path);
 	make_room_in_parts(moment);
 	return fill_parts(moment) ||

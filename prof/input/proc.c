@@ -179,19 +179,42 @@ link_target(const char *link, struct arena *arena)
 }
 
 /* The kernel writes a newline in a path as \012. */
-static const char *
-path_in_maps(char *text, struct arena *arena)
+static void
+restore_path(char *path)
 {
-	char *path = arena_printf(arena, "%s", text), *at;
-	const size_t length = strlen(path), mark = strlen(DELETED);
+	const size_t length = strcspn(path, "\n"), mark = strlen(DELETED);
+	char *at;
 
+	path[length] = '\0';
 	if (length > mark && strcmp(path + length - mark, DELETED) == 0)
 		path[length - mark] = '\0';
 	while ((at = strstr(path, "\\012")) != NULL) {
 		*at = '\n';
 		memmove(at + 1, at + 4, strlen(at + 4) + 1);
 	}
-	return path;
+}
+
+static char *
+next_word(char *text)
+{
+	text += strcspn(text, " ");
+	return text + strspn(text, " ");
+}
+
+/* A line is "LOW-HIGH ACCESS OFFSET DEVICE INODE PATH". */
+struct maps_line
+parse_maps_line(char *text)
+{
+	struct maps_line line = {.low = strtoull(text, &text, 16)};
+
+	line.high = strtoull(text + (*text == '-'), NULL, 16);
+	text = next_word(text);
+	memcpy(line.access, text, strnlen(text, sizeof(line.access) - 1));
+	line.offset = strtoull(text = next_word(text), NULL, 16);
+	line.inode = strtoull(text = next_word(next_word(text)), NULL, 10);
+	restore_path(text = next_word(text));
+	line.path = text;
+	return line;
 }
 
 static struct mapped_file *
@@ -207,39 +230,25 @@ file_with(struct mapped_files *files, uint64_t inode, const char *path)
 	return &files->items[files->count++];
 }
 
-/* A line is "LOW-HIGH ACCESS OFFSET DEVICE INODE PATH". */
 static void
-add_mapping(struct mapped_files *files, char *line, struct arena *arena)
+add_mapping(
+    struct mapped_files *files, struct maps_line line, struct arena *arena)
 {
-	char *at = line, *path = strchr(line, '/');
-	struct live_mapping mapping;
 	struct mapped_file *file;
 
-	if (path == NULL)
+	if (*line.path != '/')
 		return;
-	path[strcspn(path, "\n")] = '\0';
-	files->has_shared_runtime |= begins(base_name(path), "libmon.so");
-	mapping.address = strtoull(at, &at, 16);
-	mapping.size = strtoull(at + 1, &at, 16) - mapping.address;
-	if (!begins(at, " rw-s ") && !begins(at, " rwxs "))
-		return;
-	mapping.offset = strtoull(at + strlen(" rw-s "), &at, 16);
-	if ((at = strchr(at + 1, ' ')) == NULL)
+	files->has_shared_runtime |= begins(base_name(line.path), "libmon.so");
+	if (!begins(line.access, "rw") || line.access[3] != 's')
 		return;
 	file =
-	    file_with(files, strtoull(at, NULL, 10), path_in_maps(path, arena));
-	file->mappings =
-	    make_room(file->mappings, file->mapping_count, sizeof(mapping));
-	file->mappings[file->mapping_count++] = mapping;
-}
-
-static void *
-move_to_arena(struct arena *arena, void *array, size_t count, size_t size)
-{
-	void *copy = arena_copy(arena, array, count, size);
-
-	free(array);
-	return copy;
+	    file_with(files, line.inode, arena_printf(arena, "%s", line.path));
+	file->mappings = make_room(
+	    file->mappings, file->mapping_count, sizeof(*file->mappings));
+	file->mappings[file->mapping_count++] =
+	    (struct live_mapping){.offset = line.offset,
+		.address = line.low,
+		.size = line.high - line.low};
 }
 
 bool
@@ -253,7 +262,7 @@ list_mapped_files(uint64_t pid, struct mapped_files *files, struct arena *arena)
 	if (maps == NULL)
 		return false;
 	while (getline(&line, &room, maps) > 0)
-		add_mapping(files, line, arena);
+		add_mapping(files, parse_maps_line(line), arena);
 	free(line);
 	fclose(maps);
 	for (size_t i = 0; i < files->count; i++) {

@@ -33,6 +33,15 @@ const char *variable_of(uint64_t pid, const char *name, struct arena *arena);
 /* Where a symbolic link leads, or NULL. */
 const char *link_target(const char *link, struct arena *arena);
 
+struct maps_line {
+	uint64_t low, high, offset, inode;
+	char access[sizeof("rwxp")];
+	const char *path; /* or a label such as "[vdso]", or "" */
+};
+
+/* Changes the text of a line of /proc/PID/maps, and points into it. */
+struct maps_line parse_maps_line(char *text);
+
 /* The files that a process has mapped for shared writing. */
 struct mapped_files {
 	struct mapped_file {

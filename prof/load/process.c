@@ -67,16 +67,6 @@ read_processes(struct window *window, uint64_t *date)
 	    (!wants_window(window->options) || close_window(window, *date));
 }
 
-/* Calls decide before time: code with counts is what the user built with -p. */
-static bool
-is_busier(const struct mon_profile *one, const struct mon_profile *other)
-{
-	const uint64_t calls = count_calls(one), others = count_calls(other);
-
-	return calls != others ? calls > others :
-				 one->run[MON_CPU_NS] > other->run[MON_CPU_NS];
-}
-
 /*
  * The sum takes its program and its kind from its first part.  That is to be
  * the eldest process of the busiest one's program, and not a shell above it.
@@ -85,12 +75,18 @@ static void
 put_chief_first(struct readings *readings)
 {
 	struct input *items = readings->items, chief;
+	struct weight most = {0};
 	size_t busiest = 0, first = 0;
 
-	for (size_t i = 1; i < readings->count; i++)
-		if (is_busier(
-			&items[i].profile.mon, &items[busiest].profile.mon))
+	for (size_t i = 0; i < readings->count; i++) {
+		struct weight weight = {0};
+
+		add_weight(&weight, &items[i].profile.mon);
+		if (outweighs(weight, most)) {
+			most = weight;
 			busiest = i;
+		}
+	}
 	while (!is_same_build(
 	    items[first].profile.mon.images, items[busiest].profile.mon.images))
 		first++;

@@ -15,11 +15,6 @@ enum {
 	MOST_BUCKETS = 262144
 };
 
-/* What decides which program, or which group, a report is chiefly of. */
-struct weight {
-	uint64_t calls, cpu_ns;
-};
-
 /* Profiles that can be added: timed ones and sampled ones cannot. */
 struct group {
 	struct sum sum;
@@ -45,21 +40,6 @@ struct collector {
 	struct process *unfinished;
 	size_t unfinished_count, unread_count;
 };
-
-static void
-add_weight(struct weight *weight, const struct mon_profile *mon)
-{
-	weight->calls += count_calls(mon);
-	weight->cpu_ns += mon->run[MON_CPU_NS];
-}
-
-/* Calls decide before time: code with counts is what the user built with -p. */
-static bool
-outweighs(struct weight one, struct weight other)
-{
-	return one.calls != other.calls ? one.calls > other.calls :
-					  one.cpu_ns > other.cpu_ns;
-}
 
 static bool
 add_to_group(struct group *group, const struct profile *part)

@@ -124,7 +124,6 @@ is_any_recording(const struct family *family)
 static void
 begin_family(struct family *family, const struct process_status *status)
 {
-
 	family->seen.width = family->strangers.width = 1;
 	family->directory_names.width = 1;
 	family->program_inodes.width = 2;

@@ -331,14 +331,13 @@ why_unread(struct family *family, const struct relative *relative)
 		return NULL;
 	profdir = variable_of(relative->pid, "PROFDIR", arena);
 	if (profdir != NULL && *profdir == '\0')
-		return "an empty PROFDIR has turned its profiling off; start "
-		       "it "
-		       "without that";
+		return "an empty PROFDIR has turned its profiling off; "
+		       "start it without that";
 	if (relative->has_shared_runtime &&
 	    variable_of(relative->pid, "PROFRUN", arena) == NULL)
-		return "it has libmon, but no live file; build it with moncc "
-		       "-p "
-		       "or start it with prof --run, or else " CURE_FOR_NO_FILE;
+		return "it has libmon, but no live file; build it with "
+		       "moncc -p or start it with prof --run, "
+		       "or else " CURE_FOR_NO_FILE;
 	return "it has libmon, but no live file: it has not begun to record, "
 	       "or could not make the file; " CURE_FOR_NO_FILE;
 }

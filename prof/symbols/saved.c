@@ -238,14 +238,12 @@ keep_source(struct saved_source source, struct arena *arena)
 	struct saved_source *kept =
 	    arena_copy(arena, &source, 1, sizeof(source));
 
-	kept->places = arena_copy(
+	kept->places = move_to_arena(
 	    arena, source.places, source.place_count, sizeof(*source.places));
-	kept->partly_inlined = arena_copy(arena, source.partly_inlined,
+	kept->partly_inlined = move_to_arena(arena, source.partly_inlined,
 	    source.partly_inlined_count, sizeof(uint64_t));
 	qsort(kept->places, kept->place_count, sizeof(*kept->places),
 	    compare_keys);
-	free(source.places);
-	free(source.partly_inlined);
 	return kept;
 }
 

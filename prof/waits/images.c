@@ -9,8 +9,8 @@
 
 #include "base/file.h"
 #include "format/elf.h"
+#include "input/proc.h"
 
-#define DELETED " (deleted)"
 #define VDSO "[vdso]"
 
 enum {
@@ -210,7 +210,6 @@ identify(const struct address_space *space, struct code_files *files,
 	mapping->file = number + 1;
 }
 
-/* A line is "low-high rwxp offset device inode path". */
 void
 read_mappings(struct address_space *space, struct code_files *files)
 {
@@ -224,22 +223,18 @@ read_mappings(struct address_space *space, struct code_files *files)
 		return;
 	for (bool is_first = true; getline(&line, &room, maps) > 0;
 	     is_first = false) {
-		char *rest, *path, *deleted;
-		struct mapping mapping = {.low = strtoull(line, &rest, 16)};
-		bool is_executable;
+		const struct maps_line parsed = parse_maps_line(line);
+		const char *path = parsed.path;
+		const bool is_executable = parsed.access[2] == 'x';
+		struct mapping mapping = {
+		    .low = parsed.low, .high = parsed.high};
 
 		if (is_first) {
 			free(space->mappings);
 			space->mappings = NULL;
 			space->count = 0;
 		}
-		mapping.high = strtoull(rest + 1, &rest, 16);
-		is_executable = rest[3] == 'x';
-		path = rest + strcspn(rest, "/[");
-		path[strcspn(path, "\n")] = '\0';
-		if ((deleted = strstr(path, DELETED)) != NULL)
-			*deleted = '\0';
-		if (*path != '\0' && strtoull(rest + 6, NULL, 16) == 0 &&
+		if (*path != '\0' && parsed.offset == 0 &&
 		    (!is_executable || hash_text(path) != header_path)) {
 			header = mapping.low;
 			header_path = hash_text(path);

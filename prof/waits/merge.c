@@ -201,15 +201,6 @@ add_processes(struct merger *merger, struct watcher *watcher)
 	}
 }
 
-static void *
-move_to_arena(struct arena *arena, void *array, size_t count, size_t size)
-{
-	void *copy = arena_copy(arena, array, count, size);
-
-	free(array);
-	return copy;
-}
-
 /* A timed run has its waits already. */
 void
 add_waits(struct watcher *watcher, struct input *input)

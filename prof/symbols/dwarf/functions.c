@@ -69,9 +69,8 @@ list_containers(const struct dwarf_unit *unit)
 		    (struct container){entry.offset, unit->end, open, depth};
 		open = list->count++;
 	}
-	list->items = arena_copy(
+	list->items = move_to_arena(
 	    unit->dwarf->scratch, items, list->count, sizeof(*items));
-	free(items);
 	return list;
 }
 

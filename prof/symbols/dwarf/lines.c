@@ -114,9 +114,8 @@ keep_names(const struct dwarf_unit *unit, struct cursor *cursor,
 	    read_names(unit, cursor, sizes);
 	struct listed_name *read = names.items;
 
-	names.items =
-	    arena_copy(unit->dwarf->scratch, read, names.count, sizeof(*read));
-	free(read);
+	names.items = move_to_arena(
+	    unit->dwarf->scratch, read, names.count, sizeof(*read));
 	return names;
 }
 

@@ -337,9 +337,9 @@ dwarf_list_units(struct dwarf *dwarf)
 		units = make_room(units, count, sizeof(unit));
 		units[count++] = unit;
 	}
-	dwarf->units = arena_copy(dwarf->scratch, units, count, sizeof(*units));
+	dwarf->units =
+	    move_to_arena(dwarf->scratch, units, count, sizeof(*units));
 	dwarf->unit_count = count;
-	free(units);
 	free(known.tables);
 	table_free(&known.offsets);
 }
