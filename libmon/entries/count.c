@@ -41,8 +41,7 @@ count(const struct request *request)
 	mon_arcs_open(track);
 }
 
-/* The runtime's own calls reach a pad if a PLT entry is a function's address.
- */
+/* The runtime itself reaches a pad if a PLT entry is a function's address. */
 static void
 count_slowly(void *argument)
 {

@@ -222,8 +222,7 @@ struct mon_context {
 	/* Only if MON_WATCHED: the time asleep, and waiting for a CPU. */
 	uint64_t blocked_ns, queued_ns;
 
-	/* MON_ENTRY: its longest call, with all that it called; 0 if unknown.
-	 */
+	/* MON_ENTRY: its longest call, with its callees; 0 if unknown. */
 	uint64_t longest_ns;
 };
 

@@ -171,8 +171,7 @@ is_shown(const struct report *report, uint32_t function)
 	return report->choices[function] == SHOWN;
 }
 
-/* Whether it has a count that misses the inlined calls, or an import's others.
- */
+/* Whether it has a count that misses inlined calls, or a library's own. */
 static inline bool
 has_partial_count(const struct report *report, uint32_t function)
 {

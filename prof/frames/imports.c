@@ -10,8 +10,7 @@
 
 #define SEVERAL (NO_FUNCTION - 1)
 
-/* Keyed by a site and a library, and then by the owner of its code or by none.
- */
+/* Keyed by a site, a library, and the owner of its code or NO_FUNCTION. */
 struct callees {
 	struct table keys;
 	uint32_t *imports;

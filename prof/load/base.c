@@ -207,8 +207,7 @@ comparable_part(const struct inputs *side, const struct inputs *other,
 		(MON_TIMED | MON_RESTRICTED)) == 0)
 		advise(advice,
 		    "%s: it has no counts of the calls from %s to libraries, "
-		    "so "
-		    "those are not compared; see LIBRARY CALLS in moncc(1)",
+		    "so those are not compared; see LIBRARY CALLS in moncc(1)",
 		    other->profile.path,
 		    base_name(whole->images[lacking - 1].path));
 	return part;

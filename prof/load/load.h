@@ -53,6 +53,9 @@ bool load_base(const struct options *options, const char *program,
 bool load_objects(const struct options *options, const struct object *program,
     struct inputs *inputs, struct advice *advice, struct refusal *why);
 
+/* For load_objects(): gives a target to each import's arc that lacks one. */
+void bind_imports(struct inputs *inputs);
+
 /* Refuses if an image has its names on only one side of a comparison. */
 bool check_comparable(const struct inputs *inputs, const struct inputs *base,
     struct refusal *why);

@@ -74,6 +74,7 @@ load_objects(const struct options *options, const struct object *program,
 	for (size_t i = PROGRAM_IMAGE; i < count; i++)
 		if (!load_object(options, inputs, i, advice, why))
 			return false;
+	bind_imports(inputs);
 	mention_nameless(options, inputs, advice);
 	return true;
 }

@@ -43,9 +43,9 @@ join_copies(struct symbols *symbols, const struct image *image, bool of_marks)
 		uint64_t key;
 		uint32_t number;
 
-		if (function->kind == MARKED_CODE ? !of_marks :
-						    !function->is_stub ||
-			    function->is_runtime || function->owner != i)
+		if (!(of_marks && function->kind == MARKED_CODE) &&
+		    !(function->is_stub && !function->is_runtime &&
+			function->owner == i))
 			continue;
 		key = hash_with_file(function);
 		if (table_add(&names, &key, &number)) {

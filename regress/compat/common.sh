@@ -37,7 +37,7 @@ calls() {
 	function_name=$1
 	shift
 	prof "$@" | awk -v name="$function_name" \
-	    '$6 == name && NF == 6 { print $4 }'
+	    'NF >= 6 && $NF == name { print $4 }'
 }
 
 # address NAME PROGRAM: in decimal.

@@ -20,7 +20,7 @@ check_same() {
 
 	# A clone, such as leaf_1.constprop.0, takes calls of its original.
 	prof profiled >report
-	awk 'NR == FNR { sub(/\..*/, "", $6); counted[$6] += $4; next }
+	awk 'NR == FNR { sub(/\..*/, "", $NF); counted[$NF] += $4; next }
 	    $1 == "calls" { print $1, $2, counted[$2] + 0 }' report actual >counted
 	contains counted '^calls leaf_0 [1-9]'
 	grep '^calls' actual | diff - counted || fail "$what: the counts differ"

@@ -10,7 +10,7 @@ take_input(const uint8_t *data, size_t size)
 {
 	const char *path = file_with(data, size);
 
-	fill_pads(path);
+	fill_pads(path, false);
 	if (contents_of(path).size != size)
 		abort();
 }

@@ -60,7 +60,7 @@ calls() {
 	function_name=$1
 	shift
 	"$BUILD/bin/prof" --names=short "$@" | awk -v name="$function_name" \
-	    '$6 == name { calls += $4 } END { print calls + 0 }'
+	    'NF >= 6 && $NF == name { calls += $4 } END { print calls + 0 }'
 }
 
 # called_once NAME: in the run of ./program.

@@ -23,10 +23,12 @@ static volatile long sink;
 void burn(void) __attribute__((noinline));
 void step(void) __attribute__((noinline));
 
+/* It reads the clock any number of times, which a gate would notice. */
 void
 burn(void)
 {
-	spin(40);
+	if (getenv("SAME_CALLS") == NULL)
+		spin(40);
 }
 
 void

@@ -10,6 +10,7 @@
  *	arc THREAD SITE-IMAGE SITE IMAGE CALLEE CALLS
  *	pc|return|hook|gap|entry PARENT THREAD IMAGE ADDRESS COUNT MICROSECONDS
  *	waits BLOCKED QUEUED		in microseconds, of the last context
+ *	longest MICROSECONDS		likewise
  *	idle				of the last thread
  *	elided				of the last context
  *	site IMAGE ADDRESS		likewise
@@ -244,6 +245,9 @@ read_line(struct mon_profile *profile, const char *kind)
 		last_context(profile)->blocked_ns = number() * 1000;
 		last_context(profile)->queued_ns = number() * 1000;
 		profile->run[MON_FLAGS] |= MON_WATCHED;
+	} else if (strcmp(kind, "longest") == 0) {
+		last_context(profile)->longest_ns = number() * 1000;
+		profile->run[MON_FLAGS] |= MON_HAS_LONGEST;
 	} else if (strcmp(kind, "idle") == 0 && profile->thread_count > 0) {
 		threads[profile->thread_count - 1].flags |= MON_THREAD_IDLE;
 	} else if (strcmp(kind, "site") == 0) {

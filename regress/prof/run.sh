@@ -232,6 +232,7 @@ test_a_cleared_environment_is_noticed() {
 }
 
 test_save_and_gate() {
+	export SAME_CALLS=1
 	counted
 	exits 0 prof --save=base --run ./counted
 	lacks err 'to keep'
@@ -307,6 +308,7 @@ kept() {
 }
 
 test_a_bad_run_spares_the_base_and_is_kept() {
+	export SAME_CALLS=1
 	counted
 	exits 0 prof --save=base --run ./counted
 	cp base good
@@ -330,6 +332,7 @@ test_a_bad_run_spares_the_base_and_is_kept() {
 }
 
 test_the_gate_needs_every_process() {
+	export SAME_CALLS=1
 	plain
 	counted
 	build timed "$BUILD/bin/moncc" --timed

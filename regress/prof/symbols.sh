@@ -159,9 +159,13 @@ test_a_moved_program_is_recognised() {
 }
 
 test_a_program_without_a_build_id_is_recognised_by_its_code() {
-	echo 'int f(int n) { return n + N; } int main(void) { return f(-N); }' \
-	    >prog.c
-	"$BUILD/bin/moncc" -p -DN=1 -Wl,--build-id=none -o prog prog.c
+	# The builds have one size, and differ in more than the digest skips.
+	cat >prog.c <<-'EOF'
+	int f(int n) { return n; }
+	void unused(void) { __asm__(".fill 4096, 1, " N); }
+	int main(void) { return f(0); }
+	EOF
+	"$BUILD/bin/moncc" -p -DN='"1"' -Wl,--build-id=none -o prog prog.c
 	$RUN ./prog
 	mv prog moved
 	rows moved >got
@@ -173,7 +177,7 @@ test_a_program_without_a_build_id_is_recognised_by_its_code() {
 		echo >>moved.debug
 		refuses stripped prof moved
 	}
-	"$BUILD/bin/moncc" -p -DN=2 -Wl,--build-id=none -o prog prog.c
+	"$BUILD/bin/moncc" -p -DN='"2"' -Wl,--build-id=none -o prog prog.c
 	refuses stale prof prog
 }
 

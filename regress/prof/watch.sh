@@ -59,7 +59,7 @@ test_a_counted_program_has_its_calls_and_the_line_that_waited() {
 	contains idle ' stay_idle at waiter\.c'
 	exits 0 prof --wall --format=folded saved
 	has_whole_waits
-	exits 0 prof --inline --graph saved
+	exits 0 prof --inline --format=folded saved
 	lacks out doze
 }
 

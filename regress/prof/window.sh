@@ -385,6 +385,42 @@ test_a_timed_window() {
 	stop
 }
 
+# It is known only if no earlier call was as long.
+test_the_longest_call_in_a_window() {
+	server --timed
+	start
+	order earlynap 300
+	order latenap 1
+	report --pid="$pid" --save=moment
+	early=$(self early_nap) late=$(self late_nap)
+	order earlynap 0
+	order earlynap 1
+	order latenap "$(calc "$late * 1100 + 30" | sed 's/\..*//')"
+	report --pid="$pid" --since=moment
+	called early_nap 2
+	[ "$(calc "($(self early_nap) < $early)")" = 0.000000 ] ||
+	    lacks rows '"name":"early_nap".*longest_seconds'
+	between "$(sum longest_seconds '"name":"late_nap"')" 0.029 \
+	    "$(calc "$(self late_nap) * 1.01")" "late_nap's longest call"
+	stop
+}
+
+test_calls_of_libraries_in_a_window() {
+	[ -f "$BUILD/lib/mon/import_pads.a" ] || skip "this build has no pads"
+	server
+	start
+	order earlynap 1
+	open_window --pid="$pid"
+	order latenap 1
+	order earlynap 1
+	order spawn 1
+	close_window
+	called usleep 2 libc
+	called waitpid 1 libc
+	called pipe 0
+	stop
+}
+
 test_windows_are_saved_compared_and_judged() {
 	server
 	start
