@@ -9,11 +9,6 @@
 #include "format/packed.h"
 #include "format/support.h"
 
-struct live_node {
-	const struct mon_live_node *node;
-	uint32_t number; /* in the profile; 0 if it and all below are empty */
-};
-
 struct gathering {
 	const struct mon_bytes *parts;
 	size_t part_count;
@@ -22,7 +17,8 @@ struct gathering {
 	struct mon_profile *profile;
 	const struct mon_live_image **images;
 	uint32_t *threads; /* index in the profile + 1, or 0 if not in use */
-	struct live_node *nodes;
+	const struct mon_live_node **nodes;
+	uint32_t *numbers; /* in the profile; 0 if empty, with all below */
 	struct mon_waits *waits; /* or NULL */
 	uint64_t *waited;	 /* with waits: the ticks to add to each node */
 	const struct mon_live_sites *sites[MON_LIVE_SLOTS];
@@ -205,7 +201,7 @@ list_chunk(
 	if (type == MON_LIVE_THREAD)
 		from->thread_count++;
 	for (size_t i = 0; type == MON_LIVE_NODES && i < nodes_in(size); i++)
-		from->nodes[from->node_count++].node = &nodes->nodes[i];
+		from->nodes[from->node_count++] = &nodes->nodes[i];
 	return true;
 }
 
@@ -449,7 +445,7 @@ gather_wait(
 static uint64_t
 time_of_node(const struct gathering *from, size_t index)
 {
-	return word(from, from->nodes[index].node->time) +
+	return word(from, from->nodes[index]->time) +
 	    (from->waited != NULL ? from->waited[index] : 0);
 }
 
@@ -457,7 +453,7 @@ static uint64_t
 longest_of_node(const struct gathering *from, size_t index)
 {
 	const uint64_t ticks =
-	    mon_live_longest(word(from, from->nodes[index].node->kind));
+	    mon_live_longest(word(from, from->nodes[index]->kind));
 
 	if ((from->profile->run[MON_FLAGS] & MON_HAS_LONGEST) == 0)
 		return 0;
@@ -472,39 +468,38 @@ gather_contexts(struct gathering *from)
 	struct mon_profile *profile = from->profile;
 
 	for (size_t i = from->node_count; i-- > 0;) {
-		struct live_node *live = &from->nodes[i];
-		uint64_t links = word(from, live->node->links);
+		const struct mon_live_node *node = from->nodes[i];
+		uint64_t links = word(from, node->links);
 		uint32_t parent = (uint32_t)links;
 
-		if (live->node->kind != 0 &&
-		    (live->node->count != 0 || time_of_node(from, i) != 0))
-			live->number = 1;
+		if (node->kind != 0 &&
+		    (node->count != 0 || time_of_node(from, i) != 0))
+			from->numbers[i] = 1;
 		if (thread_number(from, links >> 32) == 0)
-			live->number = 0;
+			from->numbers[i] = 0;
 		if (parent > i)
 			return false;
-		if (live->number != 0 && parent != 0)
-			from->nodes[parent - 1].number = 1;
+		if (from->numbers[i] != 0 && parent != 0)
+			from->numbers[parent - 1] = 1;
 	}
 	for (size_t i = 0; i < from->node_count; i++) {
-		const struct mon_live_node *node = from->nodes[i].node;
+		const struct mon_live_node *node = from->nodes[i];
 		uint64_t links = word(from, node->links);
 		uint64_t images = word(from, node->images);
 		uint64_t kind = word(from, node->kind);
 		struct mon_context *context =
 		    &profile->contexts[profile->context_count];
 
-		if (from->nodes[i].number == 0)
+		if (from->numbers[i] == 0)
 			continue;
 		/* A snapshot can hold a child but not yet its parent. */
 		context->kind =
 		    kind == 0 ? MON_GAP : (uint8_t)(kind & MON_LIVE_KIND_MASK);
 		if (context->kind < MON_PC || context->kind > MON_ENTRY)
 			return false;
-		from->nodes[i].number = (uint32_t)++profile->context_count;
+		from->numbers[i] = (uint32_t)++profile->context_count;
 		if ((uint32_t)links != 0)
-			context->parent =
-			    from->nodes[(uint32_t)links - 1].number;
+			context->parent = from->numbers[(uint32_t)links - 1];
 		context->thread = thread_number(from, links >> 32) - 1;
 		context->elided = (kind & MON_LIVE_ELIDED) != 0;
 		context->place =
@@ -641,7 +636,8 @@ make_room(struct gathering *from)
 		return false;
 	from->images = take(from, from->image_count, sizeof(void *));
 	from->threads = take(from, from->thread_count, sizeof(*from->threads));
-	from->nodes = take(from, from->node_count, sizeof(*from->nodes));
+	from->nodes = take(from, from->node_count, sizeof(uint64_t));
+	from->numbers = take(from, from->node_count, sizeof(*from->numbers));
 	if (from->waits != NULL)
 		from->waited = take(from, from->node_count, sizeof(uint64_t));
 	to->images = take(from, from->image_count, sizeof(*to->images));
@@ -696,7 +692,9 @@ gather(const struct mon_bytes *parts, size_t part_count, bool unpacks,
 	if (!mon_settle(profile, word(&from, header->clock_ticks),
 		word(&from, header->clock_ns), memory))
 		return MON_NO_MEMORY;
-	return mon_settle_longest(profile, memory) ? MON_OK : MON_NO_MEMORY;
+	/* Memory is at its peak, and the list of nodes has served. */
+	mon_settle_longest(profile, (void *)from.nodes);
+	return MON_OK;
 }
 
 enum mon_status

@@ -1,4 +1,6 @@
 /* Brings raw counters to the form that struct mon_profile promises. */
+#include <string.h>
+
 #include "format/support.h"
 
 static bool
@@ -148,16 +150,13 @@ raise_to(uint64_t *value, uint64_t least)
  * A call that is still in progress has not been measured.  But no context's
  * longest call is shorter than its average one, or than one that it made.
  */
-bool
-mon_settle_longest(struct mon_profile *profile, struct mon_allocator *memory)
+void
+mon_settle_longest(struct mon_profile *profile, uint64_t *totals)
 {
-	uint64_t *totals;
-
 	if ((profile->run[MON_FLAGS] & MON_HAS_LONGEST) == 0)
-		return true;
-	totals =
-	    mon_take_array(memory, profile->context_count, sizeof(*totals));
-	for (size_t i = profile->context_count; totals != NULL && i-- > 0;) {
+		return;
+	memset(totals, 0, profile->context_count * sizeof(*totals));
+	for (size_t i = profile->context_count; i-- > 0;) {
 		struct mon_context *context = &profile->contexts[i];
 		const size_t parent = context->parent;
 
@@ -175,5 +174,4 @@ mon_settle_longest(struct mon_profile *profile, struct mon_allocator *memory)
 		raise_to(&profile->contexts[parent - 1].longest_ns,
 		    context->longest_ns);
 	}
-	return totals != NULL;
 }

@@ -38,9 +38,8 @@ enum mon_status mon_lay_out_classic(const struct mon_profile *profile,
  */
 bool mon_settle(struct mon_profile *profile, uint64_t clock_ticks,
     uint64_t clock_ns, struct mon_allocator *memory);
-/* Then makes the longest calls agree with the times.  Likewise. */
-bool mon_settle_longest(
-    struct mon_profile *profile, struct mon_allocator *memory);
+/* Then fits the longest calls to the times.  totals has a word per context. */
+void mon_settle_longest(struct mon_profile *profile, uint64_t *totals);
 
 /* The notes fill the first word of each slot and leave the second zero. */
 static inline size_t

@@ -122,5 +122,9 @@ export function watchHeader() {
 			"waits",
 			shown.now.sheet.waits !== undefined,
 		);
+		document.body.classList.toggle(
+			"longest",
+			shown.now.sheet.rows.longest !== undefined,
+		);
 	});
 }

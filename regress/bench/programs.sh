@@ -9,6 +9,11 @@
 play_round() {
 	build_variants "$compiler"
 	case " $* " in *' floor '*) build_floors ;; esac
+	case " $* " in *' own '*)
+		objects_of "$name" gcc-libmon moncc -p
+		link_objects "$stem-own" link_without_imports
+		;;
+	esac
 	case " $* " in *' release '*)
 		variant "$stem-release" "$compiler-release" "$release_tree/obj/bin/moncc" -p
 		;;
@@ -41,7 +46,7 @@ for name in $PROGRAMS; do
 		have "$compiler" || continue
 		label="$name, $compiler"
 		case $compiler-$name in
-		gcc-lua | gcc-sqlite | gcc-dash) set -- libmon gprof hook sampled floor $peer ;;
+		gcc-lua | gcc-sqlite | gcc-dash) set -- libmon gprof hook own sampled floor $peer ;;
 		gcc-*) set -- libmon gprof ;;
 		*) set -- libmon ;;
 		esac
@@ -57,6 +62,8 @@ for name in $PROGRAMS; do
 		target "$label: moncc -p / gcc -pg" "$ours / $mean" 1/10
 		[ $# -gt 2 ] || continue
 		added hook 'with --hook-only it adds'
+		added own 'without the calls of libraries it adds'
+		target "$label: points for the calls of libraries" "$ours - $mean" 4 ' '
 		added sampled 'sampling alone adds'
 		added floor 'the least that counting can add, with that'
 		[ -n "$peer" ] || continue

@@ -159,6 +159,11 @@ have_release() {
 	make -s -C "$release_tree" >"$release_tree.log" 2>&1
 }
 
+# Links as moncc -p does, but leaves the PLT alone.
+link_without_imports() {
+	moncc -p -Wl,--defsym=_mon_import_pads_512=0 "$@"
+}
+
 # Builds -sampled, whose code has no counting, and -floor; see floor.awk.
 build_floors() {
 	mkdir -p "$name.floor"
@@ -171,9 +176,9 @@ build_floors() {
 	END
 	chmod +x "$name.floor/as"
 	objects_of "$name" floor gcc -pipe -fno-ipa-ra -B"$PWD/$name.floor/"
-	link_objects "$stem-floor" moncc -p
+	link_objects "$stem-floor" link_without_imports
 	objects_of "$name" gcc-plain gcc
-	link_objects "$stem-sampled" moncc -p
+	link_objects "$stem-sampled" link_without_imports
 }
 
 # run_once WORD ...: runs a command on the workload, and shows its output.

@@ -95,6 +95,27 @@ test_inlined_library_code() {
 	browse inlined
 }
 
+test_longest_calls_and_calls_of_libraries() {
+	[ -f "$BUILD/lib/mon/import_pads.a" ] || skip "this build has no pads"
+	pictured_program
+	profile mon.out <<-EOF
+	fact flags 3
+	entry 0 0 1 0x10000 1 1000000
+	longest 6000000
+	entry 1 0 1 0x10100 6000 3000000
+	longest 2000000
+	entry 1 0 1 0x10300 5 2000000
+	longest 500000
+	EOF
+	make_page stalled prog
+	echo 'int atoi(const char *);
+	int main(void) { for (int i = 0; i < 1000; i++) atoi("0"); }' >caller.c
+	"$BUILD/bin/moncc" -p -O0 -g -o caller caller.c
+	./caller
+	make_page imports caller
+	browse calls
+}
+
 test_other_kinds_of_profile() {
 	"$BUILD/bin/moncc" --timed -O2 -g -pthread -o timed \
 	    "$TOP/regress/page/workload.c"
