@@ -78,7 +78,9 @@ const CLOCK_CODEC = {
 const SORT_CODEC = {
 	...TEXT_CODEC,
 	decode: ([key]) =>
-		/^(name|(self|total|calls)(-change)?|(self|total)-waited)$/.test(key)
+		/^(name|longest|(self|total|calls)(-change)?|(self|total)-waited)$/.test(
+			key,
+		)
 			? key
 			: undefined,
 };

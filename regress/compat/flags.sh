@@ -389,6 +389,32 @@ check_tail_calls() {
 	done
 }
 
+# gcc would inline the test alone, and call the rest from another site.
+test_a_timed_function_is_not_split() {
+	cat >split.c <<-'EOF'
+	volatile int sink;
+	#define EIGHT(s) s s s s s s s s
+	void split(int n) {
+		if (n == 1)
+			return;
+		while (n-- > 0) { EIGHT(EIGHT(sink += n;)) }
+	}
+	__attribute__((noinline)) void next(void) { sink++; }
+	int main(int argc, char **argv) {
+		for (int i = 0; i < 9; i++) { split(argc + i); next(); split(sink & 7); }
+		return 0;
+	}
+	EOF
+	for flags in -O2 '-O3 -flto'; do
+		moncc $flags --timed split.c
+		./a.out
+		exits 0 prof --format=folded
+		lacks err 'switched stacks'
+		lacks out 'split;'
+		equal "$(calls split a.out)" 18 "calls with $flags"
+	done
+}
+
 test_tail_calls_under_timed_slow() {
 	need_new_gcc
 	check_tail_calls "$new_gcc" c
