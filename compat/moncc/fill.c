@@ -8,8 +8,10 @@
 
 #include <errno.h>
 #include <stddef.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "base/table.h"
 #include "files.h"
 #include "format/elf.h"
 #include "idle_pad.h"
@@ -26,7 +28,9 @@ enum {
 	MOST_CELLS = 64 * 1024,
 	STEP_WORDS = 3 * MON_PAD_CELL_WORDS,
 	MOST_PADS = 1 << 24, /* so that every offset fits in 32 bits */
-	OPERAND_SIZE = 4
+	OPERAND_SIZE = 4,
+	CALL = 0xe8,
+	LONG_JUMP = 0xe9
 };
 
 #define SPARE_PAD_START "\xcc\xcc" MON_PAD_SPARE_MARK "\xcc"
@@ -44,8 +48,9 @@ struct code {
 struct image {
 	struct code *sections;
 	struct place *pads, *spares, table;
+	struct place *calls; /* the operands of those that the pads list */
 	struct plt_jump *imports;
-	size_t section_count, pad_count, spare_count, import_count;
+	size_t section_count, pad_count, spare_count, call_count, import_count;
 };
 
 /* A NUL follows the bytes. */
@@ -80,6 +85,25 @@ is_spare(struct place place, size_t left)
 }
 
 static void
+add_calls(struct image *image, struct place pad, size_t left)
+{
+	for (size_t i = 0; i < IDLE_PAD_MOST_CALLS; i++) {
+		const size_t end = (size_t)mon_load(
+		    pad.bytes + IDLE_PAD_CALLS + i * IDLE_PAD_CALL_SIZE,
+		    IDLE_PAD_CALL_SIZE, false);
+
+		if (end == IDLE_PAD_NO_CALL || end <= MON_PAD_SIZE ||
+		    end > left)
+			return;
+		image->calls =
+		    make_room(image->calls, image->call_count, sizeof(pad));
+		image->calls[image->call_count++] =
+		    (struct place){pad.bytes + end - OPERAND_SIZE,
+			pad.address + end - OPERAND_SIZE};
+	}
+}
+
+static void
 search(struct image *image, const struct code *code)
 {
 	for (size_t i = 0; i < code->bytes.size; i++) {
@@ -105,6 +129,7 @@ search(struct image *image, const struct code *code)
 		image->pads =
 		    make_room(image->pads, image->pad_count, sizeof(place));
 		image->pads[image->pad_count++] = place;
+		add_calls(image, place, left);
 		memmove(place.bytes + MON_PAD_SIZE,
 		    place.bytes - place.bytes[IDLE_PAD_LEAD_DISTANCE],
 		    place.bytes[IDLE_PAD_LEAD_SIZE]);
@@ -173,10 +198,10 @@ put_jump(struct place *at, char opcode, uint64_t address)
 }
 
 static uint64_t
-field_of(struct place table, size_t offset)
+field_of(struct place place, size_t offset)
 {
 	return (uint64_t)(int32_t)mon_load(
-	    table.bytes + offset, OPERAND_SIZE, false);
+	    place.bytes + offset, OPERAND_SIZE, false);
 }
 
 /*
@@ -246,7 +271,7 @@ is_within_reach(struct place pad, struct place table)
 		    field_of(table, offsetof(struct mon_pad_table, page)));
 }
 
-static void
+static bool
 fill_import(struct place pad, struct plt_jump jump, struct place table,
     uint64_t first_word)
 {
@@ -257,13 +282,42 @@ fill_import(struct place pad, struct plt_jump jump, struct place table,
 	if (!is_within_reach(pad, table) ||
 	    !is_near(entry.address, pad.address) ||
 	    !is_near(pad.address, jump.slot))
-		return;
+		return false;
 	fill_pad(pad, table, first_word);
 	PUT(&end, MON_PAD_IMPORT_CODE);
 	put_address(&end, jump.slot);
 	PUT(&entry, "\xe9"); /* jmp */
 	put_address(&entry, pad.address);
 	PUT(&entry, "\xcc");
+	return true;
+}
+
+/* The jump from the PLT to a pad costs as much as the counting. */
+static void
+fill_imports(const struct image *image, size_t count, size_t first_word)
+{
+	uint64_t *pads = allocate(count, sizeof(*pads));
+	struct table entries = {.width = 1};
+	uint32_t number;
+
+	for (size_t i = 0; i < count; i++)
+		if (fill_import(image->spares[i], image->imports[i],
+			image->table, first_word + i * STEP_WORDS)) {
+			table_add(&entries, &image->imports[i].start, &number);
+			pads[number] = image->spares[i].address;
+		}
+	for (size_t i = 0; i < image->call_count; i++) {
+		struct place call = image->calls[i];
+		const uint64_t callee =
+		    call.address + OPERAND_SIZE + field_of(call, 0);
+
+		if ((call.bytes[-1] == CALL || call.bytes[-1] == LONG_JUMP) &&
+		    table_find(&entries, &callee, &number) &&
+		    is_near(call.address, pads[number]))
+			put_address(&call, pads[number]);
+	}
+	table_free(&entries);
+	free(pads);
 }
 
 /* Without a mask, the imports' pads only call the hook. */
@@ -288,9 +342,7 @@ fill_all(const struct image *image, bool hook_only)
 	for (size_t i = 0; i < own; i++)
 		if (is_within_reach(image->pads[i], image->table))
 			fill_pad(image->pads[i], image->table, i * STEP_WORDS);
-	for (size_t i = 0; i < imports; i++)
-		fill_import(image->spares[i], image->imports[i], image->table,
-		    (own + i) * STEP_WORDS);
+	fill_imports(image, imports, own * STEP_WORDS);
 }
 
 static void

@@ -7,6 +7,8 @@
 #define HOOK "__fentry__"
 #define ROOMS "__patchable_function_entries" /* the compiler's list of them */
 
+#define LANDING "\xf3\x0f\x1e\xfa" /* endbr64 */
+
 #define SIZE(code) (sizeof(code) - 1)
 
 /*
@@ -36,6 +38,16 @@ enum {
 	IDLE_PAD_LEAD_SIZE = SIZE(IDLE_PAD_START),
 	IDLE_PAD_LEAD_DISTANCE,
 	LONGEST_LEAD = 9,
+
+	/*
+	 * Then come the ends of the function's first calls of other objects, as
+	 * distances from the pad.  Only the object's relocations can tell those
+	 * from bytes that look like calls.
+	 */
+	IDLE_PAD_CALLS = IDLE_PAD_LEAD_DISTANCE + 1,
+	IDLE_PAD_MOST_CALLS = 16,
+	IDLE_PAD_CALL_SIZE = 2,
+	IDLE_PAD_NO_CALL = 0xcccc,
 
 	/* The compiler's own call of the hook supplies the rest. */
 	LEAST_ROOM = MON_PAD_SIZE - 5

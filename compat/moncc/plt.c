@@ -7,7 +7,8 @@
 #include "words.h"
 
 enum {
-	JUMP_SIZE = MON_PAD_IMPORT_SIZE - MON_PAD_SIZE
+	JUMP_SIZE = MON_PAD_IMPORT_SIZE - MON_PAD_SIZE,
+	BOUND_PREFIX = 0xf2
 };
 
 /* Hooks, and what the start files call for the program. */
@@ -15,6 +16,19 @@ static const char *const *const uncounted = LIST("mcount", "_mcount",
     "__mcount", ".mcount", "__fentry__", "__cyg_profile_func_enter",
     "__cyg_profile_func_exit", "__libc_start_main", "__gmon_start__",
     "__monstartup", "_mcleanup", "__cxa_atexit", "__cxa_finalize");
+
+/* mold's entries set a register first, so nothing calls their jumps' starts. */
+static size_t
+lead_size(const uint8_t *jump, size_t most)
+{
+	const size_t prefix = most > 0 && jump[-1] == BOUND_PREFIX;
+	const size_t size = prefix + SIZE(LANDING);
+
+	return size <= most &&
+		memcmp(jump - size, LANDING, SIZE(LANDING)) == 0 ?
+	    size :
+	    0;
+}
 
 void
 add_plt_jumps(struct plt *plt, const struct mon_elf_section *section,
@@ -35,7 +49,8 @@ add_plt_jumps(struct plt *plt, const struct mon_elf_section *section,
 		    address + JUMP_SIZE +
 			(uint64_t)(int32_t)mon_load(
 			    bytes + SIZE(MON_PAD_IMPORT_CODE), sizeof(int32_t),
-			    false)};
+			    false),
+		    address - lead_size(bytes, at)};
 	}
 }
 

@@ -7,7 +7,8 @@
 struct plt_jump {
 	uint8_t *bytes;
 	uint64_t address;
-	uint64_t slot; /* that it jumps through */
+	uint64_t slot;	/* that it jumps through */
+	uint64_t start; /* with the code before it that has no effect */
 };
 
 struct plt {

@@ -32,7 +32,8 @@
  * An import is a function that an image calls through its PLT.  moncc links in
  * the spare pads of compat/import_pads.S, and sends each entry's jump through
  * one, which ends in that same jump.  So the GOT, lazy binding, return
- * addresses and function pointers stay as they are.
+ * addresses and function pointers stay as they are.  The calls that idle pads
+ * list go straight there.
  */
 #ifndef MON_FORMAT_PADS_H
 #define MON_FORMAT_PADS_H

@@ -13,11 +13,11 @@ library() {
 	"$@" -O2 -shared -fPIC -DFUNCTION -o "$output.so" "$HERE/imported.c"
 }
 
-# These all call through the PLT, and differ in where the call is counted.
+# These differ in where the call is counted.
 library plain gcc
 library jump gcc -DJUMP
 library profiled moncc -p
-gcc -O2 -DLOOP -c -o loop.o "$HERE/imported.c"
+moncc -p -O2 -DLOOP -c -o loop.o "$HERE/imported.c"
 moncc -p -o import loop.o "$PWD/plain.so"
 link_without_imports -o uncounted loop.o "$PWD/plain.so"
 link_without_imports -o counted loop.o "$PWD/profiled.so"
@@ -43,10 +43,10 @@ per_call() {
 }
 
 moncc -p -O2 -DFUNCTION -o own loop.o "$HERE/imported.c"
-gcc -O2 -DFUNCTION -o direct loop.o "$HERE/imported.c"
+gcc -O2 -DLOOP -DFUNCTION -o direct "$HERE/imported.c"
 target "its instructions, beyond those of counting a function" \
     "$(per_call import) - $(per_call uncounted) - $(per_call own) + $(per_call direct)" \
-    1.05 ' '
+    1 ' '
 
 # Prints "NAME CALLS" for the plain build, by the instructions that call name@plt.
 # The start files call __cxa_finalize, and lazy binding would seem one more call.

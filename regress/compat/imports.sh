@@ -409,6 +409,29 @@ test_exceptions() {
 	equal "$(awk '$1 ~ /^__cxa_(throw|begin_catch)$/ { print $3 }' got | xargs)" '50 25'
 }
 
+# A function's first 16 calls go straight to the pad, and the rest by the PLT.
+test_calls_that_pass_the_plt_by() {
+	need objdump
+	cat >prog.c <<-'EOF'
+	int getpid(void);
+	#define FIVE getpid(); getpid(); getpid(); getpid(); getpid();
+	__attribute__((noinline)) int tail(void) { return getpid(); }
+	int main(void) { FIVE FIVE FIVE FIVE return tail() == 0; }
+	EOF
+	moncc -O2 -p -c prog.c
+	grep -q monpad prog.o || skip "this $CC is too old to leave room for pads"
+	for what in -O2 '-fcf-protection -flto'; do
+		moncc -O2 -p $what -o prog prog.c
+		objdump -d prog >code
+		equal "$(awk '/^[0-9a-f]+ </ { name = $2 }
+		    name ~ /<(main|tail)>/ && /<_mon_import_pads/' code | wc -l)" 17 \
+		    "direct calls with $what"
+		./prog
+		counts prog
+		counted getpid libc.so.6 21
+	done
+}
+
 # Past 512 the link is run again.  Past 8,192 some rows stay blank.
 test_very_many_functions() {
 	for count in 600 8300; do

@@ -6,14 +6,13 @@
 #include "frames.h"
 #include "treat.h"
 
-#define LANDING "\xf3\x0f\x1e\xfa" /* endbr64, which precedes the room */
-
 enum {
 	JUMP = 0xeb,
 	TRAP = 0xcc,
 	EMPTY_PREFIX = 0x40,
 	OPERAND_SIZE = 4,
 
+	R_X86_64_PLT32 = 4,
 	R_X86_64_GOTPCRELX = 41,
 	ADDRESS_SIZE = 8,
 
@@ -26,6 +25,8 @@ struct hook {
 	size_t room; /* where that begins; the same as start if there is none */
 	size_t start, end;
 	uint8_t *relocation;
+	uint8_t *pad; /* NULL unless it has become one */
+	size_t call_count;
 };
 
 struct hooks {
@@ -195,7 +196,7 @@ lead_to_pad(const struct hook *hook, uint8_t *pad)
 }
 
 static void
-write_pad(const struct hook *hook, struct frame *frame)
+write_pad(struct hook *hook, struct frame *frame)
 {
 	const size_t start = hook->end - MON_PAD_SIZE;
 	uint8_t *pad = hook->code->bytes.data + start;
@@ -204,6 +205,7 @@ write_pad(const struct hook *hook, struct frame *frame)
 	memcpy(pad, IDLE_PAD_START, SIZE(IDLE_PAD_START));
 	memcpy(pad + MON_PAD_SIZE - SIZE(IDLE_PAD_END), IDLE_PAD_END,
 	    SIZE(IDLE_PAD_END));
+	hook->pad = pad;
 	frame->has_pad = true;
 	frame->has_frame_lead = lead_to_pad(hook, pad);
 	frame->room = hook->room - frame->start;
@@ -242,7 +244,7 @@ pad_function(struct hooks hooks, struct frame *frame)
 {
 	const size_t room = frame->start +
 	    (holds(frame->code, frame->start, LANDING) ? SIZE(LANDING) : 0);
-	const struct hook *hook;
+	struct hook *hook;
 
 	uncover_site(hooks, frame->code, room);
 	hook = hook_at(hooks, frame->code, room);
@@ -250,6 +252,48 @@ pad_function(struct hooks hooks, struct frame *frame)
 	    hook->start - room >= LEAST_ROOM &&
 	    hook->end - frame->start <= frame->stillness)
 		write_pad(hook, frame);
+}
+
+static struct hook *
+hook_before(struct hooks hooks, const struct section *code, size_t offset)
+{
+	const struct hook key = {code, offset, .start = offset};
+	size_t low = 0, high = hooks.count;
+
+	while (low < high) {
+		const size_t middle = low + (high - low) / 2;
+
+		if (compare_hooks(&hooks.at[middle], &key) < 0)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low > 0 && hooks.at[low - 1].code == code ? &hooks.at[low - 1] :
+							   NULL;
+}
+
+static void
+list_calls(struct hooks hooks, const struct elf_object *object,
+    const struct section *code)
+{
+	struct relocation entry;
+
+	for (size_t i = 0; relocation_at(object, code, i, &entry); i++) {
+		struct hook *hook = hook_before(hooks, code, entry.offset);
+		size_t distance;
+
+		if (hook == NULL || hook->pad == NULL ||
+		    hook->call_count == IDLE_PAD_MOST_CALLS ||
+		    entry.symbol.section != NULL ||
+		    entry.record[RELOCATION_TYPE_AT] != R_X86_64_PLT32)
+			continue;
+		distance =
+		    entry.offset + OPERAND_SIZE - (hook->end - MON_PAD_SIZE);
+		if (distance < IDLE_PAD_NO_CALL)
+			mon_store(hook->pad + IDLE_PAD_CALLS +
+				IDLE_PAD_CALL_SIZE * hook->call_count++,
+			    IDLE_PAD_CALL_SIZE, false, distance);
+	}
 }
 
 void
@@ -269,5 +313,8 @@ prepare_pads(struct elf_object *object, bool has_room)
 	frames = list_frames(object);
 	for (size_t i = 0; i < frames.count; i++)
 		pad_function(hooks, &frames.at[i]);
+	for (size_t i = 0; i < object->section_count; i++)
+		if (object->sections[i].header.is_code)
+			list_calls(hooks, object, &object->sections[i]);
 	describe_pads(object, frames);
 }
