@@ -66,7 +66,8 @@ list_hooks(const struct mon_profile *mon, const struct object *program)
 	size_t count = 0, kept = 0;
 
 	for (size_t i = 0; i < mon->arc_count; i++)
-		if (is_code_of(program, mon->arcs[i].callee))
+		if (!mon->arcs[i].is_import &&
+		    is_code_of(program, mon->arcs[i].callee))
 			pairs[count++] = (struct mon_pair){
 			    mon->arcs[i].callee.address, false};
 	for (size_t i = 0; i < mon->context_count; i++)

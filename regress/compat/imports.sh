@@ -242,6 +242,17 @@ test_rows_stay_blank_where_calls_cannot_be_counted() {
 	done
 }
 
+test_a_listing_cannot_name_them_but_still_fits() {
+	write_tricks
+	moncc -O0 -p -o prog prog.c ./libplain.so -ldl
+	./prog >/dev/null
+	nm prog >prog.nm
+	counts --symbols=prog.nm mon.out
+	counted hidden_by_program prog 3
+	lacks got '^(one|_mon_import.*) .* [1-9][0-9]*$'
+	lacks err 'another build'
+}
+
 test_a_range_has_only_its_own_calls() {
 	cat >prog.c <<-'EOF'
 	#include <mon.h>
