@@ -36,7 +36,7 @@ static void
 join_copies(struct symbols *symbols, const struct image *image, bool of_marks)
 {
 	struct table names = {.width = 1};
-	uint32_t *firsts = NULL;
+	uint32_t *firsts = allocate(image->count, sizeof(*firsts));
 
 	for (uint32_t i = image->first; i < image->first + image->count; i++) {
 		struct function *function = &symbols->functions[i];
@@ -48,10 +48,8 @@ join_copies(struct symbols *symbols, const struct image *image, bool of_marks)
 			function->owner == i))
 			continue;
 		key = hash_with_file(function);
-		if (table_add(&names, &key, &number)) {
-			firsts = make_room(firsts, number, sizeof(*firsts));
+		if (table_add(&names, &key, &number))
 			firsts[number] = i;
-		}
 		function->owner = firsts[number];
 	}
 	free(firsts);

@@ -79,8 +79,12 @@ new_route(struct symbols *symbols, const struct mon_arc *arc, uint32_t number)
 static struct route *
 list_routes(struct symbols *symbols, const struct mon_profile *mon)
 {
-	struct route *routes = NULL;
+	struct route *routes;
+	size_t most = 0;
 
+	for (size_t i = 0; i < mon->arc_count; i++)
+		most += mon->arcs[i].is_import;
+	routes = allocate(most, sizeof(*routes));
 	symbols->routes.width = KEY_WIDTH;
 	for (size_t i = 0; i < mon->arc_count; i++) {
 		const struct mon_arc *arc = &mon->arcs[i];
@@ -90,10 +94,8 @@ list_routes(struct symbols *symbols, const struct mon_profile *mon)
 		if (!arc->is_import)
 			continue;
 		make_key(arc, key);
-		if (table_add(&symbols->routes, key, &number)) {
-			routes = make_room(routes, number, sizeof(*routes));
+		if (table_add(&symbols->routes, key, &number))
 			routes[number] = new_route(symbols, arc, number);
-		}
 		routes[number].calls =
 		    mon_saturating_add(routes[number].calls, arc->calls);
 	}
@@ -204,8 +206,10 @@ add_imports(struct symbols *symbols, const struct mon_profile *mon)
 	uint32_t first = (uint32_t)symbols->function_count, number;
 	size_t count;
 
-	if (routes == NULL)
+	if (symbols->routes.count == 0) {
+		free(routes);
 		return;
+	}
 	symbols->route_imports = arena_allocate(
 	    &symbols->memory, symbols->routes.count, sizeof(uint32_t));
 	count = keep_needed(symbols, mon, routes);

@@ -406,6 +406,7 @@ test_a_timed_function_is_not_split() {
 	}
 	EOF
 	for flags in -O2 '-O3 -flto'; do
+		# shellcheck disable=SC2086 # several words
 		moncc $flags --timed split.c
 		./a.out
 		exits 0 prof --format=folded

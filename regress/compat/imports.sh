@@ -321,9 +321,9 @@ test_the_name_that_was_called_has_the_time() {
 			counted copy libchosen.so 1
 			counted move libchosen.so 2
 			equal "$(grep -c ' libchosen.so ' got)" 2 "rows with $what"
-			table functions name self_seconds >times
-			sampled "$(sed -n 's/^copy //p' times)" 0.08 0.12 "copy's time"
-			sampled "$(sed -n 's/^move //p' times)" 0.17 0.23 "move's time"
+			table functions name self_seconds >seconds
+			sampled "$(sed -n 's/^copy //p' seconds)" 0.08 0.12 "copy's time"
+			sampled "$(sed -n 's/^move //p' seconds)" 0.17 0.23 "move's time"
 		done
 	done
 }
