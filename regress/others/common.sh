@@ -55,12 +55,14 @@ limited() (
 	exec "$@"
 )
 
-# calls NAME PROF-ARGUMENT ...: from the flat report; 0 if it has none.
+# calls NAME PROF-ARGUMENT ...: from the flat report; 0 if it has none, or if
+# the function's library was not profiled.  A timed run has one more column.
 calls() {
 	function_name=$1
 	shift
-	"$BUILD/bin/prof" --names=short "$@" | awk -v name="$function_name" \
-	    'NF >= 6 && $NF == name { calls += $4 } END { print calls + 0 }'
+	"$BUILD/bin/prof" --names=short --inline --only="$function_name" "$@" |
+	    awk -v name="$function_name" '/omits.*libraries/ { exit }
+		$6 == name || $7 == name { calls += $4 } END { print calls + 0 }'
 }
 
 # called_once NAME: in the run of ./program.
