@@ -6,7 +6,10 @@
 #include "recorders/imports.h"
 #include "recorders/recorder.h"
 #include "storage/arena.h"
+
+#if MON_HAS_PADS
 #include "unwind/cfi.h"
+#endif
 
 enum {
 	CHUNK_IMPORTS = 15,

@@ -244,7 +244,7 @@ test_rows_stay_blank_where_calls_cannot_be_counted() {
 
 test_a_listing_cannot_name_them_but_still_fits() {
 	write_tricks
-	moncc -O0 -p -o prog prog.c ./libplain.so -ldl
+	moncc -O0 -p -rdynamic -o prog prog.c ./libplain.so -ldl
 	./prog >/dev/null
 	nm prog >prog.nm
 	counts --symbols=prog.nm mon.out
