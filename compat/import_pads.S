@@ -14,6 +14,8 @@
 
 	.balign	MON_PAD_IMPORT_SIZE
 	internal NAME(COUNT)
+	/* So that this name cannot be taken for the first import's. */
+	.fill	MON_PAD_IMPORT_SIZE, 1, 0xcc
 .rept	COUNT / GROUP
 	.cfi_startproc
 .rept	GROUP

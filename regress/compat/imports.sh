@@ -443,6 +443,20 @@ test_calls_that_pass_the_plt_by() {
 	done
 }
 
+# Whichever has the first pad, prof would prefer almost any other name to it.
+test_names_with_many_underscores() {
+	seq 40 | sed 's/.*/void ____f&(void) {}/' >deep.c
+	$CC -shared -fPIC -o libdeep.so deep.c
+	{
+		seq 40 | sed 's/.*/void ____f&(void);/'
+		echo "int main(void) { $(seq 40 | sed 's/.*/____f&();/') return 0; }"
+	} >prog.c
+	moncc -O0 -p -o prog prog.c ./libdeep.so
+	./prog
+	counts prog
+	equal "$(grep -c '^____f[0-9]* libdeep.so 1$' got)" 40 rows
+}
+
 # Past 512 the link is run again.  Past 8,192 some rows stay blank.
 test_very_many_functions() {
 	for count in 600 8300; do
