@@ -208,8 +208,7 @@ add_hooks(struct planner *planner, bool is_cxx)
 		ADD(flags, "-finstrument-functions-after-inlining");
 	else
 		ADD(flags, "-finstrument-functions");
-	/* The two halves of a split function give their hooks different sites.
-	 */
+	/* The halves of a split function give their hooks different sites. */
 	if (!planner->request->counted && planner->compiler->gcc)
 		ADD(flags, "-fno-partial-inlining");
 }

@@ -137,21 +137,14 @@ check_comparable(
 	    check_named_on_both_sides(inputs, base, why);
 }
 
-/* With the one for code outside every image. */
-static size_t
-count_images(const struct inputs *side)
-{
-	return side->profile.mon.image_count + 1;
-}
-
 /* Whether each image's calls of its libraries were counted.  For free(). */
 static bool *
 find_counting_images(const struct inputs *side)
 {
 	const struct mon_profile *mon = &side->profile.mon;
-	bool *counts = allocate(count_images(side), sizeof(*counts));
+	bool *counts = allocate(side->object_count, sizeof(*counts));
 
-	for (size_t i = PROGRAM_IMAGE; i < count_images(side); i++)
+	for (size_t i = PROGRAM_IMAGE; i < side->object_count; i++)
 		counts[i] =
 		    (side->objects[i].remarks & MON_REMARK_IMPORTS) != 0 &&
 		    (mon->run[MON_FLAGS] & MON_RESTRICTED) == 0;
@@ -165,19 +158,19 @@ static bool *
 find_comparable_images(const struct inputs *side, const struct inputs *other)
 {
 	bool *counts = find_counting_images(other), counts_any = false;
-	bool *is_comparable = allocate(count_images(side), sizeof(bool));
-	bool *name_counts = allocate(count_images(other), sizeof(bool));
+	bool *is_comparable = allocate(side->object_count, sizeof(bool));
+	bool *name_counts = allocate(other->object_count, sizeof(bool));
 	struct table names = {.width = 1};
 	uint32_t number;
 
-	for (size_t i = PROGRAM_IMAGE; i < count_images(other); i++) {
+	for (size_t i = PROGRAM_IMAGE; i < other->object_count; i++) {
 		table_add(&names,
 		    (uint64_t[]){hash_image_name(&other->profile.mon, i)},
 		    &number);
 		name_counts[number] |= counts[i];
 		counts_any |= counts[i];
 	}
-	for (size_t i = PROGRAM_IMAGE; i < count_images(side); i++)
+	for (size_t i = PROGRAM_IMAGE; i < side->object_count; i++)
 		is_comparable[i] =
 		    table_find(&names,
 			(uint64_t[]){hash_image_name(&side->profile.mon, i)},

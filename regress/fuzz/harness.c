@@ -160,9 +160,11 @@ report_on(const struct profile *profile, struct object *object)
 	fits_program(&inputs.profile, object, &why);
 	look_for_another_build(&inputs.profile, object, &advice);
 	/* No library is sought: the fuzzer's paths are not to be opened. */
-	inputs.objects = arena_allocate(&inputs.memory,
-	    inputs.profile.mon.image_count + 1, sizeof(*inputs.objects));
+	inputs.object_count = inputs.profile.mon.image_count + 1;
+	inputs.objects = arena_allocate(
+	    &inputs.memory, inputs.object_count, sizeof(*inputs.objects));
 	inputs.objects[PROGRAM_IMAGE] = *object;
+	bind_imports(&inputs);
 	run_comparison(&inputs, &inputs, &options, &stages, &base, &advice);
 	explain_report(report, &options, &advice);
 	check_rows(report);
@@ -170,6 +172,7 @@ report_on(const struct profile *profile, struct object *object)
 	write_every_way(report, &options, &advice);
 	free_stages(&base);
 	free_stages(&stages);
+	inputs.objects[PROGRAM_IMAGE].symbols = NULL; /* the caller's */
 	free_inputs(&inputs);
 	free_advice(&advice);
 }
